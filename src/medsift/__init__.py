@@ -1,0 +1,1 @@
+"""Ranked terminology, gene classes and noun-compound relations from Medline abstracts."""

@@ -1,0 +1,1 @@
+"""Acronym definitions, and what each short form stands for."""

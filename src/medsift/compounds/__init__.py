@@ -1,0 +1,1 @@
+"""Relations in noun compounds (Rosario and Hearst 2001)."""

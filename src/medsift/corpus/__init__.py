@@ -1,0 +1,1 @@
+"""From input files to the documents that survive updates and deletions."""

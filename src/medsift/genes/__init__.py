@@ -1,0 +1,1 @@
+"""Gene mentions and gene classes (Nenadic et al. 2003)."""

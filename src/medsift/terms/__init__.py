@@ -1,0 +1,1 @@
+"""Term candidates, their variants and their ranking."""

@@ -1,0 +1,18 @@
+"""The Penn Treebank tags, as small integers."""
+
+import numpy as np
+
+from medsift.arrays import Bools, Ints
+
+# Proper nouns count as nouns: GENIA and CRAFT disagree on which names are proper.
+TAGS = (
+    *("PUNCT", "NN", "NNS", "JJ", "JJR", "JJS", "VB", "VBD", "VBG", "VBN", "VBP", "VBZ"),
+    *("RB", "RBR", "RBS", "RP", "IN", "TO", "CC", "CD", "DT", "PDT", "EX", "FW", "LS", "MD"),
+    *("POS", "PRP", "PRP$", "SYM", "WDT", "WP", "WP$", "WRB", "AFX"),
+)
+NOUNS = ("NN", "NNS")
+
+
+def has_tag(tag: Ints, *names: str) -> Bools:
+    """Which of these tag numbers stand for one of the named tags."""
+    return np.isin(TAGS, names)[tag]

@@ -1,0 +1,64 @@
+"""Tokenised documents as integer columns over one vocabulary."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from medsift.arrays import Bools, Ints, offsets_of, owners, ranges
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """Some thousands of documents. Compute once per entry of `words`, then gather by `word`."""
+
+    ids: pa.StringArray  # One per document.
+    lengths: Ints  # Tokens per document.
+    words: pa.StringArray  # The distinct tokens, as written.
+    word: Ints  # Per token: its place in `words`.
+    spaced: Bools  # Per token: white space comes before it.
+    opens_sentence: Bools  # Per token. A title's and an abstract's first token always do.
+    tag: Ints  # Per token: its place in `tags.TAGS`. All zero until tagged.
+
+    def __len__(self) -> int:
+        return len(self.word)
+
+    @cached_property
+    def document(self) -> Ints:
+        """Per token: its document's place in `ids`."""
+        return owners(self.lengths)
+
+    @cached_property
+    def sentence(self) -> Ints:
+        """Per token: its sentence's number, counted over all these documents."""
+        return np.cumsum(self.opens_sentence, dtype=np.int32) - 1
+
+    @cached_property
+    def sentence_offsets(self) -> Ints:
+        """Each sentence's first token, then the number of tokens."""
+        return np.append(np.flatnonzero(self.opens_sentence), len(self))
+
+    def select(self, keep: Bools) -> "Tokens":
+        """Only the documents marked. `words` is shared, so some entries may go unused."""
+        if keep.all():
+            return self
+        kept = np.repeat(keep, self.lengths)
+        columns = (self.word, self.spaced, self.opens_sentence, self.tag)
+        word, spaced, opens_sentence, tag = (column[kept] for column in columns)
+        ids, lengths = self.ids.filter(keep), self.lengths[keep]
+        return Tokens(ids, lengths, self.words, word, spaced, opens_sentence, tag)  # type: ignore[arg-type]
+
+    def text(self, starts: Ints, stops: Ints) -> pa.StringArray:
+        """Each span of tokens as it was written, with white space reduced to single spaces."""
+        offsets = offsets_of(stops - starts)
+        positions = ranges(starts, stops - starts)
+        spaced = self.spaced[positions]
+        spaced[offsets[:-1][stops > starts]] = False
+        pieces = self._words_then_spaced.take(self.word[positions] + len(self.words) * spaced)
+        return pc.binary_join(pa.ListArray.from_arrays(offsets, pieces), "")
+
+    @cached_property
+    def _words_then_spaced(self) -> pa.StringArray:
+        return pa.concat_arrays([self.words, pc.binary_join_element_wise("", self.words, " ")])

@@ -1,0 +1,34 @@
+"""What every script does around its one library call: paths, the log and errors."""
+
+import logging
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from medsift.errors import InputError
+
+
+def run(snakemake: Any, function: Callable[..., object], **extra: Any) -> None:
+    """Call `function` with the rule's named inputs, outputs and params as keyword arguments."""
+    logging.basicConfig(
+        filename=snakemake.log[0], filemode="w", level="INFO", format="%(asctime)s %(message)s"
+    )
+    logging.captureWarnings(True)
+    files = {**_paths(snakemake.input), **_paths(snakemake.output)}
+    settings = {name: value for name, value in snakemake.params.items() if name != "code"}
+    try:
+        function(**files, **settings, **extra)
+    except InputError as error:
+        logging.error(error)
+        sys.exit(f"\nmedsift: {error}\n")
+    except Exception:
+        logging.exception("unexpected error")
+        raise
+
+
+def _paths(files: Any) -> dict[str, Path | list[Path]]:
+    return {
+        name: Path(value) if isinstance(value, str) else [Path(item) for item in value]
+        for name, value in files.items()
+    }
