@@ -1,0 +1,55 @@
+"""Acronym definitions in titles and abstracts.
+
+Reads results/work/records/{batch}.parquet and results/work/survivors.parquet.
+Writes results/terms/acronyms.tsv, and the same rows as results/work/acronyms.parquet.
+"""
+
+
+rule acronyms:
+    input:
+        tsv="results/terms/acronyms.tsv",
+
+
+rule find_definitions:
+    input:
+        records="results/work/records/{batch}.parquet",
+    output:
+        definitions="results/work/definitions/{batch}.parquet",
+    log:
+        "results/logs/find_definitions/{batch}.log",
+    benchmark:
+        "results/benchmarks/find_definitions/{batch}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(500, 2),
+        runtime=minutes(5, 0.02),
+    params:
+        code=code_hash("find_definitions.py"),
+    script:
+        "../scripts/find_definitions.py"
+
+
+rule merge_definitions:
+    input:
+        definitions=expand("results/work/definitions/{batch}.parquet", batch=BATCHES),
+        survivors="results/work/survivors.parquet",
+    output:
+        acronyms="results/work/acronyms.parquet",
+        tsv="results/terms/acronyms.tsv",
+        tally="results/accounting/merge_definitions.parquet",
+    log:
+        "results/logs/merge_definitions.log",
+    benchmark:
+        "results/benchmarks/merge_definitions.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(500, 0),
+        runtime=minutes(5, 0.02),
+    params:
+        code=code_hash("merge_definitions.py"),
+    script:
+        "../scripts/merge_definitions.py"
