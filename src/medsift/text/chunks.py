@@ -1,0 +1,87 @@
+"""Cuts chunks, the runs of text between spaces, into tokens in the style of the GENIA corpus.
+
+Names stay whole: "IL-2", "Na(+)/H(+)", "5'-UTR", "p53-/-", "1,25(OH)2D3". A final full stop is
+always cut off here, since only its neighbours can tell whether it belongs to an abbreviation.
+"""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from medsift.arrays import Bools, Ints
+
+# With combining accents, the soft hyphen and the increment sign that is often typed for a delta.
+_ALNUM = r"[\w\u0300-\u036f\u00ad∆]"
+_HYPHEN = r"[-\u2010-\u2013−]"
+_PRIME = "['’′″]"
+_SPACE = r"(?:[^\S\n]|[\u200b\ufeff])"
+_INNER = rf"(?:[\w+,./:'′]|{_HYPHEN})"
+_BRACKETS = rf"[(\[](?:{_INNER}|[(\[]{_INNER}{{1,20}}+[)\]]){{1,30}}+[)\]]"
+
+_TOKEN = re.compile(
+    rf"""
+    [A-Za-z0-9]++ (?= [,.;:)]?\n )                       # The common case, for speed alone.
+  | \n | {_SPACE}
+  | ['’][sS] (?!{_ALNUM})                                # A possessive.
+  | \+/{_HYPHEN} | -{{2,}} | \.{{3,}} | [<>]/?= | °[CF]\b
+  | (?: {_HYPHEN}? {_ALNUM}++                            # "-97" and "-induced" keep the sign.
+      | (?<![\w)\]%]) \.\d++                             # ".05"
+      | {_BRACKETS} (?={_ALNUM}) (?![A-Z][a-z]{{2}})     # "[3H]thymidine", but not "(1)The"
+      | (?= \[ | \( (?:[\d,]*[RSEZ+±]|{_HYPHEN}|\d+[A-Z]) [),/] )
+        {_BRACKETS} (?= {_HYPHEN}\w | \( )               # "(+)-catechin", but not "(IL)-2"
+    )
+    (?: {_ALNUM}++
+      | {_HYPHEN} (?!{_HYPHEN})                          # Also when suspended: "T- and B-cell".
+      | / (?= {_ALNUM} | {_HYPHEN} | \+ | {_BRACKETS}\w )
+      | (?: (?<!\d) | (?!\+/{_HYPHEN}) | (?<=[^\W\d]\d) | (?<=[^\W\d]\d\d) )
+        \+ (?! /{_HYPHEN}\d )                            # "CD4+" and "p53+/-", but not "5+/-2"
+      | (?<=\d) {_PRIME}++ (?![sS]\b)                    # "5'"
+      | ′ | ['’] (?=\w) (?![sS]\b)                       # "O'Brien"
+      | (?<=[\d'’′]) [,:] (?=\d)                         # "1,25", "2',3'" and "1:100"
+      | (?<=\b[NOS]) , (?=[NOS]\b)                       # "N,N-dimethyl"
+      | \. (?=\w) (?! [A-Z][a-z] | (?<=[a-z]{{3}}\.)[A-Z] )
+        (?! (?<=\b[A-Z]\.)[a-z]{{3}} )                   # "PU.1", but not "cells.The" or "E.coli"
+      | (?: :: | [&@] ) (?=\w) | \* (?=\d)               # "35S::GUS" and "HLA-B*27"
+      | (?! \(e?s\) )                                    # Not "factor(s)",
+        (?! (?<=[a-z]{{5}}) [(\[] [\w,-]{{2,}}+ [)\]] (?![\w(]) )  # nor "necrosis(TNF)",
+        {_BRACKETS}                                      # but "poly(A)" and "NAD(P)H".
+    )*+
+  | .
+    """,
+    re.VERBOSE,
+)
+
+
+class Pieces(NamedTuple):
+    """The tokens of some distinct chunks."""
+
+    starts: Ints  # Per chunk: its first token.
+    counts: Ints  # Per chunk: how many tokens it has, which may be none.
+    text: pa.StringArray  # Per token.
+    spaced: Bools  # Per token: it opens its chunk, or follows a space that is not ASCII.
+
+
+def cut_chunks(chunks: pa.StringArray) -> Pieces:
+    """Tokenise chunks that hold no ASCII white space."""
+    is_plain = pc.ascii_is_alnum(chunks)
+    plain = is_plain.to_numpy(zero_copy_only=False)
+    rest = _cut_by_pattern(chunks.filter(pc.invert(is_plain)))
+    starts, counts = np.arange(len(chunks)), np.ones(len(chunks), np.int32)
+    starts[plain] = len(rest.text) + np.arange(plain.sum())
+    starts[~plain], counts[~plain] = rest.starts, rest.counts
+    text = pa.concat_arrays([rest.text, chunks.filter(is_plain)])
+    return Pieces(starts, counts, text, np.append(rest.spaced, np.ones(plain.sum(), bool)))
+
+
+def _cut_by_pattern(chunks: pa.StringArray) -> Pieces:
+    """One scan over all the chunks, a line each, costs far less than a scan of each."""
+    found = pa.array(_TOKEN.findall("\n".join([*chunks.to_pylist(), ""])), pa.string())
+    ends_chunk = pc.equal(found, "\n").to_numpy(zero_copy_only=False)
+    is_gap = pc.or_(pc.utf8_is_space(found), pc.is_in(found, pa.array(["\u200b", "\ufeff"])))
+    gap = is_gap.to_numpy(zero_copy_only=False)
+    stops = np.cumsum(~gap)[ends_chunk]
+    counts = np.diff(stops, prepend=0)
+    return Pieces(stops - counts, counts, found.filter(~gap), np.roll(gap, 1)[~gap])

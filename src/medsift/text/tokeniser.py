@@ -1,0 +1,44 @@
+"""Turns titles and abstracts into tokens and sentences.
+
+The text is split at white space, each distinct chunk is tokenised once, and the tokens of the
+whole text are gathered from those.
+"""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from medsift.arrays import offsets_of, ranges
+from medsift.text.chunks import cut_chunks
+from medsift.text.sentences import split_sentences
+from medsift.text.tokens import Tokens
+
+
+def tokenise(ids: pa.StringArray, titles: pa.StringArray, abstracts: pa.StringArray) -> Tokens:
+    """Untagged tokens. The end of a title or of a line always ends a sentence."""
+    paragraphs = pc.split_pattern(pc.binary_join_element_wise(titles, abstracts, "\n"), "\n")
+    chunks = pc.ascii_split_whitespace(_whole(paragraphs).values)
+    encoded = pc.dictionary_encode(chunks.values)
+    pieces = cut_chunks(encoded.dictionary)
+    vocabulary = pc.dictionary_encode(pieces.text)
+
+    chunk = encoded.indices.to_numpy()
+    counts = pieces.counts[chunk]
+    piece = ranges(pieces.starts[chunk], counts)
+    paragraph_starts = offsets_of(counts)[chunks.offsets.to_numpy()]
+    opens_paragraph = np.zeros(len(piece) + 1, bool)
+    opens_paragraph[paragraph_starts] = True
+    tokens = Tokens(
+        ids=_whole(ids),
+        lengths=np.diff(paragraph_starts[_whole(paragraphs).offsets.to_numpy()]).astype(np.int32),
+        words=vocabulary.dictionary,
+        word=vocabulary.indices.to_numpy()[piece],
+        spaced=pieces.spaced[piece],
+        opens_sentence=opens_paragraph[:-1],
+        tag=np.zeros(len(piece), np.uint8),
+    )
+    return split_sentences(tokens)
+
+
+def _whole(column: pa.Array | pa.ChunkedArray) -> pa.Array:
+    return column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
