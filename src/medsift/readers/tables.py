@@ -1,0 +1,201 @@
+"""Reads any table that a user may hold: delimited text, a workbook, JSON Lines or Parquet.
+
+The format is told from the content. Every cell comes back as trimmed text, so a gene called NA
+stays one. Titles above the header, empty rows, comments and repeats of the header are skipped.
+"""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from medsift.errors import InputError
+from medsift.readers.columns import Columns
+from medsift.readers.delimited import SEPARATORS, split_rows
+from medsift.readers.files import open_bytes, read_head, read_lines
+
+HEADER_WITHIN = 100  # Rows.
+ROWS_AT_ONCE = 10_000
+
+Row = Sequence[str]
+
+
+def read_table(path: Path, columns: Columns) -> pa.Table:
+    """A string column for each of `columns.names`, never null; all "" where the file lacks it.
+
+    A list in a JSON or Parquet cell is joined by "|".
+    """
+    schema = pa.schema([(name, pa.string()) for name in columns.names])
+    rows = read_rows(path, columns)
+    chunks = iter(lambda: list(islice(rows, ROWS_AT_ONCE)), [])
+    batches = (pa.record_batch(list(zip(*chunk, strict=True)), schema) for chunk in chunks)
+    return pa.Table.from_batches(batches, schema)
+
+
+def read_rows(path: Path, columns: Columns) -> Iterator[Row]:
+    """As `read_table`, but streamed: each row's cells in the order of `columns.names`."""
+    head = read_head(path)
+    if head.startswith(b"PAR1"):
+        rows = _parquet_rows(path, columns)
+    elif head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        rows = _workbook_rows(path, columns)
+    elif re.match(rb'(\[\s*)?\{\s*"', head):
+        rows = _json_rows(path, columns, one_array=head.startswith(b"["))
+    else:
+        rows = _delimited_rows(path, columns)
+    return filter(any, rows)
+
+
+class _Header(NamedTuple):
+    line: int  # -1 when there is none.
+    cells: Row
+    places: dict[str, int]
+
+
+def _best_header(rows: Iterable[Row], columns: Columns) -> _Header:
+    """The first row that names the most columns, or else the first that has the most cells."""
+    headers = (_Header(line, row, columns.find(row)) for line, row in enumerate(rows))
+    return max(headers, key=_merit, default=_Header(-1, (), {}))
+
+
+def _merit(header: _Header) -> tuple[int, int]:
+    return len(header.places), 0 if header.places else min(sum(map(bool, header.cells)), 2)
+
+
+def _or_headerless(path: Path, header: _Header, columns: Columns) -> _Header:
+    if header.places:
+        return header
+    # A row that names some columns is a header with one missing, not a row of data.
+    named = Columns(columns.names).find(header.cells)
+    places = columns.find(columns.headerless[: len(header.cells)])
+    if not places or 2 * len(named) >= len(header.cells):
+        raise columns.missing(path, header.cells)
+    return _Header(header.line - 1, (), columns.find(columns.headerless))
+
+
+def _pick(path: Path, rows: Iterable[Row], header: _Header, columns: Columns) -> Iterator[Row]:
+    places = [header.places.get(name) for name in columns.names]
+    width = len(header.cells)
+    for number, row in enumerate(rows, header.line + 2):
+        if row == header.cells or (len(row) == 1 < width and row[0].startswith("#")):
+            continue
+        if 0 < width < len(row) and "".join(row[width:]).strip():
+            problem = f"row {number} has {len(row)} cells, but the header has {width}"
+            raise InputError(path, problem, "Put double quotes around text that holds a separator")
+        yield ["" if at is None or at >= len(row) else row[at].strip() for at in places]
+
+
+def _delimited_rows(path: Path, columns: Columns) -> Iterator[Row]:
+    lines = read_lines(path)
+    top = list(islice(lines, HEADER_WITHIN))
+    headers = {
+        separator: _best_header((_split_line(line, separator) for line in top), columns)
+        for separator in SEPARATORS
+    }
+    separator = max(headers, key=lambda separator: _merit(headers[separator]))
+    header = _or_headerless(path, headers[separator], columns)
+    rows = split_rows(chain(top[header.line + 1 :], lines), separator, len(header.cells))
+    try:
+        yield from _pick(path, rows, header, columns)
+    except csv.Error as error:
+        line = header.line + 1 + getattr(rows, "line_num", 0)
+        problem = f"is cut off or has a stray double quote at or before line {line} ({error})"
+        fix = 'Close each quoted cell, and write a quote inside one as ""'
+        raise InputError(path, problem, fix) from error
+
+
+def _split_line(line: str, separator: str) -> Row:
+    try:
+        return [] if line.startswith("!") else next(split_rows([line], separator), [])
+    except csv.Error:
+        return []
+
+
+def _workbook_rows(path: Path, columns: Columns) -> Iterator[Row]:
+    """The sheet that names the most columns, so a cover sheet does no harm."""
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        with open_bytes(path) as file:
+            book = CalamineWorkbook.from_filelike(io.BytesIO(file.read()))
+        sheets = [book.get_sheet_by_name(name).to_python() for name in book.sheet_names]
+    except CalamineError as error:
+        problem = "is a zip archive, an office document or a damaged workbook"
+        raise InputError(path, problem, "Unpack it, or save the table as xlsx or CSV") from error
+    tables = [[list(map(_text, row)) for row in sheet] for sheet in sheets]
+    headers = [_best_header(table[:HEADER_WITHIN], columns) for table in tables]
+    best = max(headers, key=_merit)
+    header = _or_headerless(path, best, columns)
+    return _pick(path, tables[headers.index(best)][header.line + 1 :], header, columns)
+
+
+def _parquet_rows(path: Path, columns: Columns) -> Iterator[Row]:
+    with open_bytes(path) as file:
+        try:
+            parquet = pq.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
+            header = parquet.schema_arrow.names
+            sources = {name: header[place] for name, place in columns.find(header).items()}
+            if not sources:
+                raise columns.missing(path, header)
+            for batch in parquet.iter_batches(ROWS_AT_ONCE, columns=list(sources.values())):
+                for row in batch.to_pylist():
+                    yield [_text(row.get(sources.get(name))) for name in columns.names]
+        except (pa.ArrowException, OSError) as error:
+            problem = "is a Parquet file that is cut off or damaged"
+            raise InputError(path, problem, "Export or copy it again") from error
+
+
+def _json_rows(path: Path, columns: Columns, one_array: bool) -> Iterator[Row]:
+    find = lru_cache(columns.find)  # Objects may differ in their keys, but seldom do.
+    keys: tuple[str, ...] = ()
+    found = False
+    for item in _json_objects(path, one_array):
+        keys, values = tuple(item), list(item.values())
+        places = find(keys)
+        found |= bool(places)
+        places = places or Columns(columns.names).find(keys)
+        yield [_text(values[places[name]]) if name in places else "" for name in columns.names]
+    if not found:
+        raise columns.missing(path, keys)
+
+
+def _json_objects(path: Path, one_array: bool) -> Iterator[dict[str, Any]]:
+    lines = read_lines(path)
+    fix = "Write one complete JSON object on each line"
+    for number, text in enumerate(["".join(lines)] if one_array else lines, 1):
+        if not text.strip():
+            continue
+        try:
+            value = json.loads(text)
+        except (ValueError, RecursionError) as error:
+            problem = f"is cut off, nested too deeply or not valid JSON from line {number}"
+            raise InputError(path, problem, fix) from error
+        for item in value if one_array else [value]:
+            if not isinstance(item, dict):
+                raise InputError(path, f"line {number} holds something other than an object", fix)
+            yield item
+
+
+def _text(value: Any) -> str:
+    """A typed cell as it would stand in a text file: 123.0 is "123", and NaN is empty."""
+    match value:
+        case str():
+            # JSON can spell half of a surrogate pair, which UTF-8 cannot hold.
+            return value.strip().encode(errors="replace").decode()
+        case list():
+            return "|".join(filter(None, map(_text, value)))
+        case dict():
+            return "\n".join(f"{key}: {_text(item)}" for key, item in value.items())
+        case bytes():
+            return value.decode(errors="replace").strip()
+        case float() if value.is_integer():
+            return str(int(value))
+    return "" if value is None or value != value else str(value)
