@@ -1,6 +1,10 @@
 """The one error that users are meant to see."""
 
 from os import PathLike
+from pathlib import Path
+
+# While this file exists, jobs leave their messages in it for the workflow to print last.
+PROBLEMS = Path(".snakemake/medsift-problems.txt")
 
 
 class InputError(ValueError):

@@ -1,12 +1,17 @@
-"""What every script does around its one library call: paths, the log and errors."""
+"""What every script does around its one library call: paths, threads, the log and errors."""
 
 import logging
+import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from medsift.errors import InputError
+from medsift.errors import PROBLEMS, InputError
+
+# Set before NumPy loads. Jobs share their cores out among workers, and a sum that BLAS splits
+# over threads depends on how many there are.
+os.environ.update(OPENBLAS_NUM_THREADS="1", VECLIB_MAXIMUM_THREADS="1")
 
 
 def run(snakemake: Any, function: Callable[..., object], **extra: Any) -> None:
@@ -21,7 +26,11 @@ def run(snakemake: Any, function: Callable[..., object], **extra: Any) -> None:
         function(**files, **settings, **extra)
     except InputError as error:
         logging.error(error)
-        sys.exit(f"\nmedsift: {error}\n")
+        if not PROBLEMS.exists():
+            sys.exit(f"\nmedsift: {error}\n")
+        with PROBLEMS.open("a", encoding="utf-8") as problems:
+            print(*str(error).splitlines(), file=problems)
+        sys.exit(1)
     except Exception:
         logging.exception("unexpected error")
         raise

@@ -1,0 +1,42 @@
+"""What a study's input names stand for, and where the remote ones are kept."""
+
+import hashlib
+import re
+from pathlib import Path, PurePosixPath
+from urllib.parse import unquote, urlsplit
+
+from medsift.errors import InputError
+
+# The folder under downloads/ for each kind of remote source.
+FOLDERS = {"http": "web", "https": "web", "pubmed": "pubmed", "pypi": "pypi"}
+
+
+def is_remote(source: str) -> bool:
+    scheme, colon, _ = source.partition(":")
+    return bool(colon) and scheme.lower() in FOLDERS
+
+
+def local_path(source: str) -> str:
+    """The file that holds a source. A remote one may not have been fetched yet."""
+    if is_remote(source):
+        scheme, _, rest = source.partition(":")
+        folder = FOLDERS[scheme.lower()]
+        if folder == "pubmed":
+            return f"downloads/pubmed/{stable_name(rest, rest.strip())}/records.xml.gz"
+        parts = urlsplit(source)
+        name = re.sub(r"[^\w.-]", "_", PurePosixPath(unquote(parts.path)).name, flags=re.ASCII)
+        return f"downloads/{folder}/{stable_name(parts.hostname or '', source)}/{name or 'index'}"
+    if "://" in source:
+        raise InputError(source, "only http and https are fetched", "Use the https:// address")
+    path = Path(source).expanduser()
+    if not path.exists():
+        fix = f"Check the name; relative paths start from {Path.cwd()}"
+        raise InputError(source, "there is no such file", fix)
+    return str(path)
+
+
+def stable_name(label: str, identity: str) -> str:
+    """A file name that people can recognise by `label`, and that only `identity` has."""
+    digest = hashlib.sha256(identity.encode(errors="surrogateescape")).hexdigest()[:10]
+    words = "-".join(re.findall("[A-Za-z0-9]+", label))[:40]
+    return f"{words}-{digest}".lstrip("-")

@@ -1,0 +1,103 @@
+"""A study: what to read, and how to analyse it. config.yaml is generated from these models."""
+
+import textwrap
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import Field, PositiveInt, ValidationError, field_validator
+from pydantic_core import ErrorDetails
+
+from medsift.compounds.settings import CompoundSettings
+from medsift.errors import InputError
+from medsift.fetch.settings import FetchSettings
+from medsift.genes.settings import GeneSettings
+from medsift.settings_base import Section
+from medsift.terms.settings import TermSettings
+
+
+class Settings(Section):
+    corpus: list[str] = Field(
+        [],
+        description='Abstracts: files, globs, folders, URLs or "pubmed:QUERY". Later records '
+        "replace earlier ones. With no corpus, genes or compounds, the bundled example runs.",
+    )
+    keep_retracted: bool = Field(False, description="Keep papers that PubMed marks as retracted.")
+    mesh: str | None = Field(
+        None,
+        description="MeSH as descriptor XML, an ASCII or tree file, or a table. "
+        "Default: the bundled MeSH 2024.",
+    )
+    seeds: PositiveInt = Field(5, description="Repeats of each random split.")
+    terms: TermSettings = Field(TermSettings(), description="Terminology.")
+    genes: GeneSettings | None = Field(None, description="Gene classes. Needs a corpus.")
+    compounds: CompoundSettings = Field(
+        CompoundSettings(), description="Relations in noun compounds."
+    )
+    fetch: FetchSettings = Field(FetchSettings(), description="Downloads and PubMed searches.")
+
+    @field_validator("genes")
+    @classmethod
+    def _off_unless_set(cls, genes: GeneSettings | None) -> GeneSettings | None:
+        return None if genes == GeneSettings() else genes
+
+    @property
+    def names_no_data(self) -> bool:
+        return not self.corpus and not self.genes and self.compounds == CompoundSettings()
+
+
+def load_settings(config: Mapping[str, Any]) -> Settings:
+    """Validate a study, and explain the first thing wrong with it."""
+    try:
+        settings = Settings.model_validate(dict(config))
+    except ValidationError as error:
+        raise _explain(error.errors()[0]) from None
+    if settings.genes and not settings.genes.labels:
+        fix = "Name a GAF or a table of genes and classes"
+        raise InputError("setting `genes.labels`", "the gene experiment needs it", fix)
+    if settings.genes and not settings.corpus:
+        fix = 'Name files of abstracts, or a search such as "pubmed:yeast[MH]"'
+        raise InputError("setting `corpus`", "the gene experiment needs it", fix)
+    return settings
+
+
+def with_example(settings: Settings, folder: Path) -> Settings:
+    """The same settings on the example's abstracts and genes."""
+    study = yaml.safe_load((folder / "study.yaml").read_text(encoding="utf-8"))
+    study["corpus"] = [str(folder / name) for name in study["corpus"]]
+    for key in ("names", "labels", "ontology"):
+        study["genes"][key] = str(folder / study["genes"][key])
+    return load_settings(settings.model_dump() | study)
+
+
+def _explain(error: ErrorDetails) -> InputError:
+    path = [part for part in error["loc"] if isinstance(part, str)] or [str(error["loc"][0])]
+    setting = f"setting `{'.'.join(path)}`"
+    if error["type"] == "extra_forbidden":
+        fix = f"The nearest is `{Settings.nearest_key(path)}`"
+        return InputError(setting, "there is no such setting", fix)
+    fix = error["msg"].replace("Input should", "It should")
+    if error["type"] == "model_type":
+        fix = "It is a section: put indented `key: value` lines under it"
+    elif error["type"] == "string_type":
+        fix = "It should be text: put it in quotes"
+    return InputError(setting, f"{error['input']!r} cannot be used", fix)
+
+
+def commented_defaults(section: type[Section] = Settings, indent: str = "") -> Iterator[str]:
+    """YAML lines that give every setting its default, under its description."""
+    nested = section.sections()
+    for name, field in section.model_fields.items():
+        if not indent:
+            yield ""
+        comment = indent + "# "
+        yield from textwrap.wrap(
+            field.description or "", 100, initial_indent=comment, subsequent_indent=comment
+        )
+        if name in nested:
+            yield f"{indent}{name}:"
+            yield from commented_defaults(nested[name], indent + "  ")
+        else:
+            flow = yaml.safe_dump([field.default], default_flow_style=True, width=1000)
+            yield f"{indent}{name}: {flow.strip()[1:-1]}"

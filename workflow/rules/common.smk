@@ -1,0 +1,98 @@
+"""The validated settings, the corpus's batches, and the helpers that all rules share."""
+
+import atexit
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+import yaml
+
+from medsift.code_hash import PACKAGE, hash_code
+from medsift.corpus.batches import plan_batches
+from medsift.errors import PROBLEMS, InputError
+from medsift.fetch.sources import local_path
+from medsift.settings import load_settings, with_example
+
+ROOT = Path(workflow.snakefile).resolve().parents[2]
+ENVIRONMENT = str(ROOT / "envs/medsift.yaml")
+SOURCES = {}  # What the study calls each input, by its local path.
+
+
+@contextmanager
+def one_message():
+    """Stop on bad input without a traceback."""
+    try:
+        yield
+    except InputError as error:
+        sys.exit(f"medsift: {error}")
+
+
+def local(source):
+    """The path to read a file or URL from. An unset input stays unset."""
+    if source is None:
+        return []
+    with one_message():
+        path = local_path(source)
+    SOURCES[path] = source
+    return path
+
+
+with one_message():
+    settings = load_settings(config)
+    IS_EXAMPLE = settings.names_no_data
+    if IS_EXAMPLE:
+        settings = with_example(settings, ROOT / "workflow/example")
+    FILES = {
+        batch: [local(source) for source in sources]
+        for batch, sources in plan_batches(settings.corpus).items()
+    }
+
+BATCHES = list(FILES)
+MESH = "results/work/mesh.parquet" if settings.mesh else str(PACKAGE / "data/mesh2024.parquet")
+
+
+wildcard_constraints:
+    batch="[A-Za-z0-9-]+",
+
+
+def batch_files(wildcards):
+    return FILES[wildcards.batch]
+
+
+def code_hash(script):
+    return hash_code(ROOT / "workflow/scripts" / script)
+
+
+def memory(base_mb, per_input_mb=0):
+    """Megabytes for a job, by the size of its input. Each retry asks for twice as much."""
+    return lambda wildcards, input, attempt: _grown(base_mb, per_input_mb, input, attempt)
+
+
+def minutes(base, per_input_mb=0):
+    """Run time for a job, by the size of its input. Each retry asks for twice as much."""
+    return lambda wildcards, input, attempt: _grown(base, per_input_mb, input, attempt)
+
+
+def _grown(base, per_input_mb, input, attempt):
+    return round((base + per_input_mb * input.size_mb) * 2 ** (attempt - 1))
+
+
+def begin_run():
+    """Save the merged settings, and have jobs leave their complaints for `end_run`."""
+    Path("results").mkdir(exist_ok=True)
+    merged = yaml.safe_dump(settings.model_dump(), sort_keys=False, allow_unicode=True)
+    Path("results/settings.yaml").write_text(merged, encoding="utf-8")
+    PROBLEMS.write_text("")
+
+
+def end_run(succeeded):
+    """Say what was made or what was wrong, after Snakemake's own last words."""
+    lines = PROBLEMS.read_text(encoding="utf-8").splitlines()
+    PROBLEMS.unlink()
+    if succeeded:
+        made = (file for job in workflow.dag.targetjobs for file in job.output or job.input)
+        made = [Path(file).resolve() for file in made]
+        reports = [f"the report is {file}" for file in made if file.name == "report.html"]
+        lines = reports or [f"made {file}" for file in made]
+    for line in reversed(dict.fromkeys(lines)):
+        atexit.register(print, f"medsift: {line}", file=sys.stderr)
