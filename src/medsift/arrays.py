@@ -1,8 +1,11 @@
 """Array types, and the ragged-array arithmetic that replaces loops over tokens."""
 
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 Bools = NDArray[np.bool_]
@@ -24,3 +27,21 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     """Every `range(start, start + length)`, joined end to end."""
     offsets = offsets_of(lengths)
     return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+
+
+def find(items: Ints, known: Ints) -> Ints:
+    """The first place of each item in `known`, or -1."""
+    places: Ints = pc.index_in(items, pa.array(known)).fill_null(-1).to_numpy()
+    return places.copy()
+
+
+def matches(strings: pa.StringArray, pattern: str) -> Bools:
+    """Which strings hold a match of this RE2 pattern."""
+    found: Bools = pc.match_substring_regex(strings, pattern).to_numpy(zero_copy_only=False)
+    return found
+
+
+def among(strings: pa.StringArray, chosen: Collection[str]) -> Bools:
+    """Which strings are one of those chosen."""
+    found: Bools = pc.is_in(strings, pa.array(chosen, pa.string())).to_numpy(zero_copy_only=False)
+    return found
