@@ -45,3 +45,9 @@ def among(strings: pa.StringArray, chosen: Collection[str]) -> Bools:
     """Which strings are one of those chosen."""
     found: Bools = pc.is_in(strings, pa.array(chosen, pa.string())).to_numpy(zero_copy_only=False)
     return found
+
+
+def encode(items: Ints) -> tuple[Ints, Ints]:
+    """Number the distinct items as they first appear: each item's number, and each first place."""
+    numbers: Ints = pc.dictionary_encode(items).indices.to_numpy()
+    return numbers, np.flatnonzero(np.diff(np.maximum.accumulate(numbers), prepend=-1))
