@@ -52,11 +52,18 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
 
 def read_head(path: Path) -> bytes:
     """The start of the file's content, from which to tell its format. Refuses an empty file."""
-    with open_bytes(path) as file:
-        head = file.read(HEAD_BYTES).removeprefix(b"\xef\xbb\xbf").lstrip()
-    if not head:
+    if not (head := _head(path)):
         raise InputError(path, "is empty", "Export or download it again, or leave it out")
     return head
+
+
+def is_blank(path: Path) -> bool:
+    return not _head(path)
+
+
+def _head(path: Path) -> bytes:
+    with open_bytes(path) as file:
+        return file.read(HEAD_BYTES).removeprefix(b"\xef\xbb\xbf").lstrip()
 
 
 def read_lines(path: Path) -> Iterator[str]:

@@ -25,6 +25,10 @@ from medsift.readers.files import open_bytes, read_head, read_lines
 HEADER_WITHIN = 100  # Rows.
 ROWS_AT_ONCE = 10_000
 
+_PARQUET = b"PAR1"
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_JSON = re.compile(rb'(\[\s*)?\{\s*"')
+
 Row = Sequence[str]
 
 
@@ -43,15 +47,27 @@ def read_table(path: Path, columns: Columns) -> pa.Table:
 def read_rows(path: Path, columns: Columns) -> Iterator[Row]:
     """As `read_table`, but streamed: each row's cells in the order of `columns.names`."""
     head = read_head(path)
-    if head.startswith(b"PAR1"):
+    if head.startswith(_PARQUET):
         rows = _parquet_rows(path, columns)
-    elif head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+    elif head.startswith(_WORKBOOKS):
         rows = _workbook_rows(path, columns)
-    elif re.match(rb'(\[\s*)?\{\s*"', head):
+    elif _JSON.match(head):
         rows = _json_rows(path, columns, one_array=head.startswith(b"["))
     else:
         rows = _delimited_rows(path, columns)
     return filter(any, rows)
+
+
+def is_table(head: bytes, columns: Columns) -> bool:
+    """Whether a file that starts like this is a table rather than prose."""
+    if head.startswith((_PARQUET, *_WORKBOOKS)) or _JSON.match(head):
+        return True
+    lines = [line.strip() for line in head.decode(errors="replace").splitlines() if line.strip()]
+    if len(lines) > 1 and 2 * sum("\t" in line for line in lines) > len(lines):
+        return True
+    # Splitting is slow and a folder may hold thousands of texts, so only short cells are tried.
+    short = [line for line in lines[:10] if re.match(r"[^,;|]{0,30}[,;|]", line)]
+    return len(_separator_and_header(short, columns)[1].places) > 1
 
 
 class _Header(NamedTuple):
@@ -96,12 +112,8 @@ def _pick(path: Path, rows: Iterable[Row], header: _Header, columns: Columns) ->
 def _delimited_rows(path: Path, columns: Columns) -> Iterator[Row]:
     lines = read_lines(path)
     top = list(islice(lines, HEADER_WITHIN))
-    headers = {
-        separator: _best_header((_split_line(line, separator) for line in top), columns)
-        for separator in SEPARATORS
-    }
-    separator = max(headers, key=lambda separator: _merit(headers[separator]))
-    header = _or_headerless(path, headers[separator], columns)
+    separator, header = _separator_and_header(top, columns)
+    header = _or_headerless(path, header, columns)
     rows = split_rows(chain(top[header.line + 1 :], lines), separator, len(header.cells))
     try:
         yield from _pick(path, rows, header, columns)
@@ -110,6 +122,14 @@ def _delimited_rows(path: Path, columns: Columns) -> Iterator[Row]:
         problem = f"is cut off or has a stray double quote at or before line {line} ({error})"
         fix = 'Close each quoted cell, and write a quote inside one as ""'
         raise InputError(path, problem, fix) from error
+
+
+def _separator_and_header(top: list[str], columns: Columns) -> tuple[str, _Header]:
+    headers = {
+        separator: _best_header((_split_line(line, separator) for line in top), columns)
+        for separator in SEPARATORS
+    }
+    return max(headers.items(), key=lambda item: _merit(item[1]))
 
 
 def _split_line(line: str, separator: str) -> Row:

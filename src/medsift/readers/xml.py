@@ -18,6 +18,10 @@ BLOCK_BYTES = 1 << 20
 _PROLOG = rb"(?:\s++|\xef\xbb\xbf|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*+(?:\[.*?\]\s*)?>)*+"
 _ROOT = re.compile(_PROLOG + rb"<([A-Za-z][\w:.-]*)(?:\s[^<>]*|/)?>", re.DOTALL)
 _ENCODING = re.compile(rb"<\?xml[^>]*encoding=[\"']([\w-]+)")
+# PubMed's DTD declares the MathML prefix, so a file need not.
+_OPENING = (
+    b'<?xml version="1.0" encoding="%s"?><block xmlns:mml="http://www.w3.org/1998/Math/MathML">'
+)
 _INTACT = "Download or export it again"
 
 
@@ -38,9 +42,7 @@ def read_blocks(path: Path, records: Sequence[str]) -> Iterator[bytes]:
         raise InputError(path, problem, "Use the file as NLM publishes it")
     root = root_name(head).encode()
     declared = _ENCODING.match(head)
-    opening = b'<?xml version="1.0" encoding="%s"?><block>' % (
-        declared[1] if declared else b"UTF-8"
-    )
+    opening = _OPENING % (declared[1] if declared else b"UTF-8")
     ends = [f"</{name}>".encode() for name in records]
     bare = root.decode() in records  # Records with no element around them.
     rest = b""

@@ -1,0 +1,68 @@
+"""The job that applies replacements, versions, deletions and retractions across all batches."""
+
+import logging
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from medsift.accounting import Tally
+from medsift.arrays import Bools, offsets_of
+from medsift.corpus.survivors import SCHEMA
+from medsift.database import connect
+
+_NOTICE = "deletion notice"
+
+# Nearly all ids occur once, so they are set aside by a count before anything is sorted.
+_DROPPED = f"""
+    WITH records AS NOT MATERIALIZED (
+        SELECT id, version, retracted, deletion, start + file_row_number AS position
+        FROM read_parquet($files, hive_partitioning = false) JOIN starts ON file_index = batch
+    ), contested AS (
+        SELECT id FROM records GROUP BY id HAVING count(*) > 1 OR bool_or(deletion OR retracted)
+    ), dated AS (
+        SELECT *, position <= max(if(deletion, position, -1)) OVER (PARTITION BY id) AS deleted
+        FROM records SEMI JOIN contested USING (id)
+    )
+    SELECT position, CASE
+        WHEN deletion THEN '{_NOTICE}'
+        WHEN deleted THEN 'deleted by a later update'
+        WHEN version < first(version) OVER rivals THEN 'superseded by a higher version'
+        WHEN row_number() OVER rivals > 1 THEN 'replaced by a later record with the same id'
+        WHEN retracted AND NOT $keep_retracted THEN 'retracted'
+    END AS reason
+    FROM dated
+    WINDOW rivals AS (PARTITION BY id ORDER BY deleted, version DESC, position DESC)
+    QUALIFY reason IS NOT NULL
+"""
+
+
+def find_survivors(
+    records: list[Path],
+    survivors: Path,
+    tally: Path,
+    keep_retracted: bool = False,
+    workers: int = 1,
+) -> None:
+    """Keep one record per id: of those after its last deletion, the last of the highest version."""
+    starts = offsets_of(np.array([pq.read_metadata(path).num_rows for path in records], int))
+    keep: Bools = np.ones(starts[-1], bool)
+    reasons: Counter[str] = Counter()
+    if records:
+        with connect(workers, survivors.parent) as database:
+            database.register("starts", pa.table({"batch": range(len(starts)), "start": starts}))
+            values = {"files": list(map(str, records)), "keep_retracted": keep_retracted}
+            for dropped in database.execute(_DROPPED, values).to_arrow_reader():
+                keep[dropped["position"].to_numpy()] = False
+                reasons.update(dropped["reason"].to_pylist())
+    flags = pa.ListArray.from_arrays(starts, keep)
+    pq.write_table(pa.table([[path.stem for path in records], flags], SCHEMA), survivors)
+
+    counts = Tally("survivors")
+    counts.keep("records", int(keep.sum()))
+    for reason in sorted(reasons.keys() - {_NOTICE}):
+        counts.drop("records", reasons[reason], reason)
+    counts.write(tally)
+    logging.info("%d documents; dropped: %s", keep.sum(), dict(reasons))

@@ -1,0 +1,76 @@
+"""Reads abstracts from a table, under the column names of the common exports."""
+
+import hashlib
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from medsift.errors import InputError
+from medsift.readers.columns import Columns
+from medsift.readers.record import RETRACTED_TYPE, Record, bare_headings, make_record
+from medsift.readers.tables import read_rows
+
+# PubMed, Europe PMC, Scopus, Web of Science, Embase, Dimensions, Zotero and pubmed_parser.
+COLUMNS = Columns(
+    {
+        "pmid": ("pubmed_id", "medline_pmid", "pubmed", "pm"),
+        "id": (
+            *("document_id", "doc_id", "article_id", "identifier", "uid", "external_id"),
+            *("eid", "ut", "ut_unique_wos_id", "doi", "pmcid"),
+        ),
+        "title": ("article_title", "document_title", "ti", "titles"),
+        "abstract": (
+            *("abstract_text", "abstract_note", "ab", "abstracts"),
+            *("text", "summary", "content", "body"),
+        ),
+        "year": (
+            *("publication_year", "pub_year", "year_of_publication", "py"),
+            *("publication_date", "pub_date", "dp", "date"),
+        ),
+        "mesh": ("mesh_terms", "mesh_headings", "mesh_major", "mh"),
+        "type": ("publication_types", "publication_type", "pub_type", "document_type", "pt", "dt"),
+        "retracted": ("is_retracted",),
+    },
+    required=[("abstract", "title")],
+)
+
+_MISSING = frozenset(
+    {"na", "n/a", "#n/a", "nan", "null", "none", "-", "\\n"}
+    | {"[no abstract available]", "no abstract available", "no abstract available."}
+)
+_PMID = re.compile(r"(?i:pmid:?\s*|https?://\S*pubmed\S*?/)?(\d+|\d{1,3}(?:,\d{3})+)(?:\.0+|/)?")
+_ROUNDED = re.compile(r"\d[.,]\d+[eE]\+\d+")
+
+
+def read_abstract_table(path: Path) -> Iterator[Record]:
+    """A row with no id gets a digest of its text, which is the same in any file and position."""
+    for row in read_rows(path, COLUMNS):
+        pmid, other_id, title, abstract, date, mesh, kind, retracted = (
+            "" if 0 < len(cell) < 30 and cell.lower() in _MISSING else cell for cell in row
+        )
+        record = make_record(
+            _identifier(path, pmid or other_id),
+            title,
+            abstract,
+            date,
+            mesh=bare_headings(re.split(r"[|;]", mesh)) if mesh else (),
+            retracted=RETRACTED_TYPE.lower() in kind.lower()
+            or "retracted" in (kind.lower(), retracted.lower())
+            or retracted.lower() in ("true", "yes", "y", "1"),
+        )
+        yield record if record.id else record._replace(id=_digest(record))
+
+
+def _identifier(path: Path, cell: str) -> str:
+    if cell.isdecimal():
+        return cell
+    if _ROUNDED.fullmatch(cell):
+        problem = f"has the id {cell}, which a spreadsheet has rounded"
+        raise InputError(path, problem, "Format the id column as text and export it again")
+    pmid = _PMID.fullmatch(cell)
+    return pmid[1].replace(",", "") if pmid else " ".join(cell.split())
+
+
+def _digest(record: Record) -> str:
+    text = f"{record.title}\n{record.abstract}".encode()
+    return "text-" + hashlib.blake2b(text, digest_size=8).hexdigest()
