@@ -1,0 +1,21 @@
+"""Rules that rewrite the end of a word."""
+
+import re
+
+
+class Endings:
+    """Ordered rules, each a pattern for a word's end and what replaces that end.
+
+    A pattern's group, if it has one, marks the letters to replace; otherwise the replacement is
+    added. The first rule that matches decides, so exceptions go before their rules. Patterns are
+    in verbose syntax, and `\\b` in them means that no prefix may come before.
+    """
+
+    def __init__(self, *rules: tuple[str, str]) -> None:
+        self._rules = [(re.compile(f"(?:{end})$", re.VERBOSE), new) for end, new in rules]
+
+    def rewrite(self, word: str) -> str:
+        for pattern, new in self._rules:
+            if match := pattern.search(word):
+                return word[: match.start(match.lastindex) if match.lastindex else None] + new
+        return word
