@@ -1,0 +1,119 @@
+"""For notebooks: a list of strings in, a DataFrame out. The workflow runs the same code."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+from duckdb import DuckDBPyConnection
+
+from medsift.accounting import Tally
+from medsift.acronyms.definitions import find_definitions
+from medsift.arrays import offsets_of
+from medsift.corpus.records import SHARD
+from medsift.database import connect
+from medsift.readers.mesh import read_mesh
+from medsift.terms import forms
+from medsift.terms.glossary import Glossary
+from medsift.terms.lexicon import build_lexicon
+from medsift.terms.mesh_link import MeshIndex
+from medsift.terms.ranking import rank_terms
+from medsift.terms.runs import Runs
+from medsift.terms.settings import TermSettings
+from medsift.text.lemmas import lemmatise
+from medsift.text.tagger import tag
+from medsift.text.tags import TAGS
+from medsift.text.tokeniser import tokenise
+from medsift.text.tokens import Tokens
+
+BUNDLED_MESH = Path(__file__).parent / "data/mesh2024.parquet"
+
+
+def extract_terms(
+    texts: Iterable[str | None], mesh: str | Path | None = None, **settings: Any
+) -> pd.DataFrame:
+    """The ranked terms, with the columns of terms.tsv. `settings` are a study's `terms`."""
+    options = TermSettings(**settings)
+    index = MeshIndex.of(read_mesh(Path(mesh))) if mesh else _bundled_mesh()
+    with connect() as database:
+        documents = load_forms(database, texts, options)
+        return _frame(
+            rank_terms(database, index, documents, options.min_frequency).to_arrow_table()
+        )
+
+
+def find_acronyms(texts: Iterable[str | None]) -> pd.DataFrame:
+    """One row per definition: `document` (a place in `texts`), `short` and `long`."""
+    found = [_frame(_definitions(shard)) for shard in _shards(texts)]
+    return _joined([frame.rename(columns={"row": "document"}) for frame in found])
+
+
+def tag_tokens(texts: Iterable[str | None]) -> pd.DataFrame:
+    """One row per token: `document`, `sentence` within it, `token`, Penn `tag` and `lemma`."""
+    return _joined([_token_frame(_tagged(shard)) for shard in _shards(texts)])
+
+
+def load_forms(
+    database: DuckDBPyConnection, texts: Iterable[str | None], settings: TermSettings
+) -> int:
+    """Count the texts' candidates into the table `forms`, and return the number of texts."""
+    shards = list(_shards(texts))
+    definitions = [_definitions(shard) for shard in shards]
+    database.register("definitions", pa.concat_tables(definitions))
+    glossary = Glossary.of(build_lexicon(database, settings.variants, Tally("")))
+    counted = (
+        forms.count_forms(Runs.of(_tagged(shard), own, glossary, settings), settings)
+        for shard, own in zip(shards, definitions, strict=True)
+    )
+    database.register("forms", pa.concat_tables(counted))
+    return sum(map(len, shards))
+
+
+def _shards(texts: Iterable[str | None]) -> Iterator[pa.StringArray]:
+    if isinstance(texts, str | pd.DataFrame):
+        raise TypeError(f"texts is a {type(texts).__name__}; pass a list or a column of strings")
+    strings = list(texts)
+    for start in range(0, max(len(strings), 1), SHARD):
+        yield pa.array(strings[start : start + SHARD], pa.string(), from_pandas=True).fill_null("")
+
+
+def _definitions(texts: pa.StringArray) -> pa.Table:
+    return find_definitions(pa.repeat("", len(texts)), texts)
+
+
+def _tagged(texts: pa.StringArray) -> Tokens:
+    blank = pa.repeat("", len(texts))
+    return tag(tokenise(blank, blank, texts))
+
+
+def _token_frame(tokens: Tokens) -> pd.DataFrame:
+    first_token = np.repeat(offsets_of(tokens.lengths)[:-1], tokens.lengths)
+    columns = {
+        "document": tokens.document,
+        "sentence": tokens.sentence - tokens.sentence[first_token],
+        "token": tokens.words.take(tokens.word),
+        "tag": pa.array(TAGS).take(tokens.tag),
+        "lemma": lemmatise(tokens).dictionary_decode(),
+    }
+    return _frame(pa.table(columns))
+
+
+def _joined(frames: list[pd.DataFrame]) -> pd.DataFrame:
+    """One frame from one per shard, with documents numbered over all the texts."""
+    for number, frame in enumerate(frames):
+        frame["document"] += number * SHARD
+    return pd.concat(frames, ignore_index=True)
+
+
+def _frame(table: pa.Table) -> pd.DataFrame:
+    frame: pd.DataFrame = table.to_pandas()
+    return frame
+
+
+@cache
+def _bundled_mesh() -> MeshIndex:
+    return MeshIndex.of(pq.ParquetFile(BUNDLED_MESH).read())

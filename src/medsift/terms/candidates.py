@@ -1,0 +1,51 @@
+"""Every phrase that fits the part-of-speech pattern, nested ones too."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from medsift.arrays import Ints, among, matches, offsets_of
+from medsift.terms.keys import Hashes
+from medsift.terms.roles import Role, has_role
+from medsift.terms.runs import Runs
+from medsift.terms.spellings import GREEK
+
+
+class Spans(NamedTuple):
+    """Spans of the members of runs, each with the key of the term that it stands for."""
+
+    starts: Ints
+    stops: Ints
+    key: Hashes
+
+
+def find_candidates(runs: Runs, max_words: int, variants: bool) -> Spans:
+    """In order of start, then of length."""
+    whole = ~runs.splits_acronym()
+    opens = has_role(runs.role, Role.ADJECTIVE, Role.NOUN) & whole[:-1]
+    closes = has_role(runs.role, Role.NOUN, Role.INDEX) & whole[1:]
+    fits = np.zeros((len(opens), max_words), bool)
+    words = runs.tokens.words
+    is_name = matches(words, r"\pL.|.\pL") & ~among(words, GREEK)
+    fits[:, 0] = opens & closes & is_name[runs.tokens.word[runs.position]]
+    starts = np.flatnonzero(opens)
+    for extra in range(1, max_words):
+        starts = starts[runs.linked[starts + extra]]
+        fits[starts, extra] = closes[starts + extra]
+    starts, extras = np.divmod(np.flatnonzero(fits), max_words)
+    stops = starts + extras + 1
+    spans = Spans(starts, stops, runs.keys(starts, stops).value)
+    return _with_prepositions(runs, spans, variants) if Role.PREPOSITION in runs.role else spans
+
+
+def _with_prepositions(runs: Runs, spans: Spans, variants: bool) -> Spans:
+    """Allow one preposition, and key "expression of genes" as "gene expression"."""
+    prepositions = np.flatnonzero(runs.role == Role.PREPOSITION)
+    seen = offsets_of(runs.role == Role.PREPOSITION)
+    held = seen[spans.stops] - seen[spans.starts]
+    one = np.flatnonzero(held == 1)
+    at = prepositions[seen[spans.starts[one]]]
+    turn = among(runs.tokens.words, ["of"])[runs.tokens.word[runs.position[at]]] & variants
+    one, at = one[turn], at[turn]
+    spans.key[one] = (runs.keys(at + 1, spans.stops[one]) + runs.keys(spans.starts[one], at)).value
+    return Spans(spans.starts[held <= 1], spans.stops[held <= 1], spans.key[held <= 1])

@@ -1,0 +1,78 @@
+"""The jobs that go through the tagged text, and the one that makes the lexicon they need."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from medsift.arrays import encode
+from medsift.corpus.survivors import read_survivors
+from medsift.parallel import map_in_order
+from medsift.terms import forms as written_forms
+from medsift.terms.glossary import Glossary
+from medsift.terms.keys import paired
+from medsift.terms.runs import Runs
+from medsift.terms.settings import TermSettings
+from medsift.text.store import read_tokens
+from medsift.text.tokens import Tokens
+
+Counter = Callable[[Runs, TermSettings], pa.Table]
+OCCURRENCES = pa.schema([("document", pa.string()), ("key", pa.uint64()), ("count", pa.int32())])
+
+
+def write_forms(forms: Path, **sources: Any) -> None:
+    _count_batch(written_forms.count_forms, written_forms.SCHEMA, forms, **sources)
+
+
+def write_occurrences(occurrences: Path, **sources: Any) -> None:
+    _count_batch(count_occurrences, OCCURRENCES, occurrences, **sources)
+
+
+def count_occurrences(runs: Runs, settings: TermSettings) -> pa.Table:
+    """How often each document has each term."""
+    _, spans = written_forms.find_occurrences(runs, settings)
+    document = runs.tokens.document[runs.position[spans.starts]]
+    pair, first = encode(paired(spans.key, document))
+    columns = [runs.tokens.ids.take(document[first]), spans.key[first], np.bincount(pair)]
+    return pa.table(columns, schema=OCCURRENCES)
+
+
+def _count_batch(
+    counter: Counter,
+    schema: pa.Schema,
+    output: Path,
+    *,
+    tokens: Path,
+    definitions: Path,
+    survivors: Path,
+    lexicon: Path,
+    settings: dict[str, Any],
+    workers: int,
+) -> None:
+    glossary = Glossary.of(pq.ParquetFile(lexicon).read())
+    count = partial(_count_shard, counter, glossary, TermSettings(**settings))
+    with pq.ParquetWriter(output, schema, use_dictionary=False, write_statistics=False) as writer:
+        for table in map_in_order(count, _shards(tokens, definitions, survivors), workers):
+            writer.write_table(table)
+
+
+def _count_shard(
+    counter: Counter, glossary: Glossary, settings: TermSettings, shard: tuple[Tokens, pa.Table]
+) -> pa.Table:
+    return counter(Runs.of(*shard, glossary, settings), settings)
+
+
+def _shards(tokens: Path, definitions: Path, survivors: Path) -> Iterator[tuple[Tokens, pa.Table]]:
+    """Each shard's surviving documents, with their acronym definitions."""
+    keep = read_survivors(survivors, tokens.stem)
+    acronyms = pq.ParquetFile(definitions).read(["row", "short", "long"])
+    acronyms = acronyms.filter(keep[acronyms["row"].to_numpy()])
+    row = (np.cumsum(keep) - 1)[acronyms["row"].to_numpy()]
+    for shard in read_tokens([tokens], survivors):
+        own = np.flatnonzero((row >= 0) & (row < len(shard.ids)))
+        yield shard, acronyms.take(own).set_column(0, "row", [row[own]])
+        row -= len(shard.ids)

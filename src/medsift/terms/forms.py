@@ -1,0 +1,108 @@
+"""Counts the written forms of one shard's candidates.
+
+Every column adds up over shards, so the corpus's counts do not depend on how it was split.
+"""
+
+from enum import IntEnum
+
+import numpy as np
+import pyarrow as pa
+
+from medsift.arrays import Ints, encode, find, offsets_of, ranges
+from medsift.terms.candidates import Spans, find_candidates
+from medsift.terms.contexts import CONTEXTS, find_contexts
+from medsift.terms.keys import Hashes, Keys, paired
+from medsift.terms.rewordings import find_rewordings
+from medsift.terms.runs import Runs
+from medsift.terms.settings import TermSettings
+
+COUNTS = ("frequency", "documents", "definitions", *CONTEXTS)
+SCHEMA = pa.schema(
+    [
+        ("key", pa.uint64()),  # The term's, which all its variants share.
+        ("text", pa.string()),
+        ("kind", pa.int8()),
+        ("holds", pa.list_(pa.uint64())),  # The keys of the shorter candidates within it.
+        *((name, pa.int32()) for name in COUNTS),
+    ]
+)
+
+
+class Kind(IntEnum):
+    FULL = 0
+    ABBREVIATED = 1
+    REWORDED = 2
+
+
+def find_occurrences(runs: Runs, settings: TermSettings) -> tuple[Spans, Spans]:
+    """The candidates alone, and the candidates followed by the rewordings."""
+    candidates = find_candidates(runs, settings.max_words, settings.variants)
+    if not settings.variants:
+        return candidates, candidates
+    both = zip(candidates, find_rewordings(runs, settings.max_words), strict=True)
+    return candidates, Spans(*(np.concatenate(columns) for columns in both))
+
+
+def count_forms(runs: Runs, settings: TermSettings) -> pa.Table:
+    """One row per written form of each term, in `SCHEMA`."""
+    candidates, spans = find_occurrences(runs, settings)
+    tokens = runs.tokens
+    first, after = runs.position[spans.starts], runs.position[spans.stops - 1] + 1
+    spelling = Keys(
+        (2 * tokens.word + tokens.spaced + 1).astype(np.uint64), np.ones_like(tokens.word)
+    )
+    form, example = encode(paired(spans.key, spelling.join(first, after).value))
+    in_document = paired(spans.key, tokens.document[first])
+    text = tokens.text(first[example], after[example])
+
+    def count(occurrences: Ints) -> Ints:
+        return np.bincount(occurrences, minlength=len(example)).astype(np.int32)
+
+    plain = form[: len(candidates.key)]
+    abbreviated = runs.abbreviated(spans.starts[example], spans.stops[example])
+    forms = {
+        "key": spans.key[example],
+        "text": text,
+        "kind": np.where(example < len(plain), abbreviated, Kind.REWORDED),
+        "holds": _held(candidates, example),
+        "frequency": count(form),
+        "documents": count(form[encode(in_document)[1]]),
+        "definitions": np.zeros(len(example), np.int32),
+        **{name: count(plain[found]) for name, found in find_contexts(runs, candidates).items()},
+    }
+    return pa.concat_tables([pa.table(forms, SCHEMA), _long_forms(runs, in_document, text, form)])
+
+
+def _held(candidates: Spans, examples: Ints) -> pa.ListArray:
+    """The distinct keys nested in each example. A rewording holds none."""
+    starts, stops, key = candidates
+    long = np.flatnonzero(examples < len(key))
+    long = long[stops[examples[long]] - starts[examples[long]] > 1]
+    outer = examples[long]
+    first_at = offsets_of(np.bincount(starts, minlength=int(stops.max(initial=0))))
+    counts = first_at[stops[outer]] - first_at[starts[outer]]
+    inner = ranges(first_at[starts[outer]], counts)
+    outer, row = np.repeat(outer, counts), np.repeat(long, counts)
+    nested = (stops[inner] <= stops[outer]) & (key[inner] != key[outer])
+    offsets = offsets_of(np.bincount(row[nested], minlength=len(examples)))
+    return pa.ListArray.from_arrays(offsets, key[inner[nested]])
+
+
+def _long_forms(runs: Runs, in_document: Hashes, text: pa.StringArray, form: Ints) -> pa.Table:
+    """A row per definition. One such as "spinal and bulbar atrophy" is no candidate by itself."""
+    definitions = runs.definitions
+    defined = paired(definitions.key.value, definitions.document)
+    uses = np.flatnonzero(find(in_document, defined) >= 0)
+    written = paired(in_document[uses], Keys.of(text.take(form[uses])).value)
+    counted = find(paired(defined, Keys.of(definitions.long).value), written) >= 0
+    rows = {
+        "key": definitions.key.value,
+        "text": definitions.long,
+        "kind": definitions.abbreviated.astype(np.int8),
+        "holds": pa.nulls(len(defined), SCHEMA.field("holds").type),
+        **dict.fromkeys(COUNTS, np.zeros(len(defined), np.int32)),
+        "frequency": (~counted).astype(np.int32),
+        "definitions": np.ones(len(defined), np.int32),
+    }
+    # An acronym that is no noun, such as "2D" or "i.v.", makes no term.
+    return pa.table(rows, SCHEMA).filter(find(defined, in_document[uses]) >= 0)

@@ -1,0 +1,54 @@
+"""Links terms to the MeSH descriptors that have them as a heading or an entry term."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from medsift.arrays import Bools, Ints, find, matches
+from medsift.terms.atoms import Phrases
+from medsift.terms.keys import Hashes, paired
+
+_ACRONYM = r"^[^a-z ]{1,5}s?$"
+
+
+@dataclass(frozen=True)
+class MeshIndex:
+    mesh: pa.Table
+    keys: Hashes  # Of the headings, then the entry terms, so that a heading wins.
+    descriptor: Ints
+
+    @classmethod
+    def of(cls, mesh: pa.Table) -> "MeshIndex":
+        entry_terms = mesh["entry_terms"].combine_chunks()
+        names = pa.concat_arrays([mesh["heading"].combine_chunks(), entry_terms.flatten()])
+        descriptor = np.append(np.arange(len(mesh)), entry_terms.value_parent_indices())
+        # "Carcinoma, Basal Cell" is "Basal Cell Carcinoma".
+        inverted = matches(names, ", ")
+        parts = pc.split_pattern(names.filter(inverted), ", ")
+        offsets = parts.offsets.to_numpy()
+        backwards = pa.ListArray.from_arrays(offsets[-1] - offsets[::-1], parts.values[::-1])
+        names = pc.replace_with_mask(
+            names, pa.array(inverted), pc.binary_join(backwards, " ")[::-1]
+        )
+        return cls(mesh, _keys(names), descriptor)
+
+    def link(self, terms: pa.Table) -> pa.Table:
+        """Add `mesh` and `mesh_heading`, which are empty for a term that MeSH lacks."""
+        shown, commonest = (terms[name].combine_chunks() for name in ("term", "commonest"))
+        place = find(_keys(shown), self.keys)
+        # "DNA repair" finds what its full form cannot. A bare acronym might find another sense.
+        retry: Bools = (place < 0) & pc.not_equal(shown, commonest).to_numpy(zero_copy_only=False)
+        retry &= ~matches(commonest, _ACRONYM)
+        place[retry] = find(_keys(commonest.filter(retry)), self.keys)
+        found = self.mesh.select(["id", "heading"]).take(
+            pa.array(self.descriptor[place], mask=place < 0)
+        )
+        terms = terms.append_column("mesh", found["id"].fill_null(""))
+        return terms.append_column("mesh_heading", found["heading"].fill_null(""))
+
+
+def _keys(names: pa.StringArray) -> Hashes:
+    """Keys that tell the gene CAT from Cats."""
+    return paired(Phrases.of(names).keys().value, matches(names, _ACRONYM).astype(np.uint8))

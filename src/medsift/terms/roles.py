@@ -1,0 +1,82 @@
+"""What each token may be in a term, from its tag, its shape and its neighbours."""
+
+from collections.abc import Collection
+from enum import IntEnum
+
+import numpy as np
+import pyarrow.compute as pc
+
+from medsift.arrays import Bools, Ints, among, matches
+from medsift.terms.spellings import GREEK
+from medsift.terms.stop_list import COUNTED, NOT_IN_TERMS, PREPOSITIONS, UNITS
+from medsift.text.tags import NOUNS, has_tag
+from medsift.text.tokens import Tokens
+
+
+class Role(IntEnum):
+    NONE = 0
+    ADJECTIVE = 1  # May open a term, but not close one.
+    NOUN = 2
+    INDEX = 3  # May close a term, but not open one: the 2 of "type 2".
+    POSSESSIVE = 4  # This and the next stand only inside a term.
+    PREPOSITION = 5
+
+
+def has_role(role: Ints, *roles: Role) -> Bools:
+    return np.isin(list(Role), roles)[role]
+
+
+_WORD = r"^[\pL\pN(\[][^=<>%±≤≥@^~#$\"|;]{0,60}$"
+# "10-fold", "65-year-old", "mg/kg", and web addresses.
+_AMOUNT = (
+    r"(?i)^[\d.,x×/-]+(fold|year|month|week|day|hour|min|h|mm|cm|nm|mg|ml|kg|bp|kb|kda?"
+    r"|st|nd|rd|th|point|item)s?($|-)|^(mg|ml|mmol|[mnpµμ]?(g|mol)|microg|i?u)/|^(https?|www)\b"
+)
+_INDEX = r"^([1-9]\d{0,2}|[IVX]+|[a-z])$"
+
+
+def assign_roles(tokens: Tokens, pattern: str, stop_words: Collection[str]) -> Ints:
+    """Per token: its `Role` under one of the patterns of `TermSettings`."""
+    words, word, tag = tokens.words, tokens.word, tokens.tag
+    lower = pc.utf8_lower(words)
+    # In capitals, NO, WHO, MS and the A of "vitamin A" are names.
+    stopped = among(lower, NOT_IN_TERMS | UNITS) & ~matches(words, "^[A-Z]{1,3}$")
+    stopped |= among(lower, [word.lower() for word in stop_words]) | among(words, ["AND", "THE"])
+    usable = matches(words, _WORD) & matches(words, r"\pL") & ~matches(words, _AMOUNT) & ~stopped
+    greek = among(lower, GREEK) | matches(words, r"^\p{Greek}$")
+
+    usable = usable[word]
+    noun = usable & (has_tag(tag, *NOUNS, "FW") | greek[word])
+    role = noun * np.uint8(Role.NOUN)
+    if pattern != "nouns":
+        adjective = usable & has_tag(tag, "JJ", "AFX") & ~noun
+        role[adjective] = Role.ADJECTIVE
+        role[_attributive_participles(tokens, usable, noun, adjective)] = Role.ADJECTIVE
+
+    after_noun = np.flatnonzero(noun[:-1] & ~tokens.opens_sentence[1:]) + 1
+    role[after_noun[has_tag(tag[after_noun], "POS")]] = Role.POSSESSIVE
+    role[_indices(tokens, after_noun)] = Role.INDEX
+    if pattern == "prepositions":
+        role[after_noun[among(words, PREPOSITIONS)[word[after_noun]]]] = Role.PREPOSITION
+    return role
+
+
+def _attributive_participles(tokens: Tokens, usable: Bools, noun: Bools, adjective: Bools) -> Ints:
+    """Participles used as adjectives: "in activated T cells", "a DNA binding domain"."""
+    tag = tokens.tag
+    at = np.flatnonzero((usable & has_tag(tag, "VBG", "VBN"))[1:-1] & (noun | adjective)[2:]) + 1
+    before = tag[at - 1]
+    opens_phrase = has_tag(before, "DT", "JJ", "PRP$", "POS")
+    past = has_tag(tag[at], "VBN") & (has_tag(before, "IN") | tokens.opens_sentence[at])
+    present = has_tag(tag[at], "VBG") & has_tag(before, "NN") & noun[at + 1]
+    return at[opens_phrase | past | present]
+
+
+def _indices(tokens: Tokens, after_noun: Ints) -> Ints:
+    """Numbers and letters that name the noun before them, and do not count the one after."""
+    words, word, tag = tokens.words, tokens.word, tokens.tag
+    at = after_noun[matches(words, _INDEX)[word[after_noun]]]
+    following = word[np.minimum(at + 1, len(tokens) - 1)]
+    ends_sentence = np.append(tokens.opens_sentence, True)[at + 1]
+    counts = among(words, COUNTED)[following] & ~ends_sentence
+    return at[has_tag(tag[at - 1], "NN") & ~has_tag(tag[at], "DT", "PRP") & ~counts]

@@ -1,0 +1,133 @@
+"""Ranked terminology, and the terms that serve as the gene experiment's features.
+
+Reads results/work/tokens/, results/work/definitions/, results/work/acronyms.parquet and MeSH.
+Writes results/terms/terms.tsv, and counts and features under results/work/terms/.
+"""
+
+COUNTING_SETTINGS = settings.terms.model_dump(exclude={"min_frequency"})
+
+
+rule terms:
+    input:
+        terms="results/terms/terms.tsv",
+        acronyms="results/terms/acronyms.tsv",
+
+
+rule build_lexicon:
+    input:
+        acronyms="results/work/acronyms.parquet",
+    output:
+        lexicon="results/work/terms/lexicon.parquet",
+        tally="results/accounting/build_lexicon.parquet",
+    log:
+        "results/logs/build_lexicon.log",
+    benchmark:
+        "results/benchmarks/build_lexicon.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(1000, 12),
+        runtime=minutes(5, 0.05),
+    params:
+        code=code_hash("build_lexicon.py"),
+        variants=settings.terms.variants,
+    script:
+        "../scripts/build_lexicon.py"
+
+
+rule count_forms:
+    input:
+        tokens="results/work/tokens/{batch}.parquet",
+        definitions="results/work/definitions/{batch}.parquet",
+        survivors="results/work/survivors.parquet",
+        lexicon="results/work/terms/lexicon.parquet",
+    output:
+        forms="results/work/terms/forms/{batch}.parquet",
+    log:
+        "results/logs/count_forms/{batch}.log",
+    benchmark:
+        "results/benchmarks/count_forms/{batch}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 2
+    resources:
+        mem_mb=memory(2000, 0.5),
+        runtime=minutes(5, 0.02),
+    params:
+        code=code_hash("count_forms.py"),
+        settings=COUNTING_SETTINGS,
+    script:
+        "../scripts/count_forms.py"
+
+
+rule rank_terms:
+    input:
+        forms=expand("results/work/terms/forms/{batch}.parquet", batch=BATCHES),
+        survivors="results/work/survivors.parquet",
+        mesh=MESH,
+    output:
+        terms="results/work/terms/terms.parquet",
+        tsv="results/terms/terms.tsv",
+        tally="results/accounting/rank_terms.parquet",
+    log:
+        "results/logs/rank_terms.log",
+    benchmark:
+        "results/benchmarks/rank_terms.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 8
+    resources:
+        mem_mb=memory(4000),
+        runtime=minutes(5, 0.01),
+    params:
+        code=code_hash("rank_terms.py"),
+        min_frequency=settings.terms.min_frequency,
+    script:
+        "../scripts/rank_terms.py"
+
+
+rule pick_term_features:
+    input:
+        forms=expand("results/work/terms/forms/{batch}.parquet", batch=BATCHES),
+    output:
+        features="results/work/terms/features.parquet",
+    log:
+        "results/logs/pick_term_features.log",
+    benchmark:
+        "results/benchmarks/pick_term_features.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(4000),
+        runtime=minutes(5, 0.02),
+    params:
+        code=code_hash("pick_term_features.py"),
+    script:
+        "../scripts/pick_term_features.py"
+
+
+rule count_occurrences:
+    input:
+        tokens="results/work/tokens/{batch}.parquet",
+        definitions="results/work/definitions/{batch}.parquet",
+        survivors="results/work/survivors.parquet",
+        lexicon="results/work/terms/lexicon.parquet",
+    output:
+        occurrences="results/work/terms/occurrences/{batch}.parquet",
+    log:
+        "results/logs/count_occurrences/{batch}.log",
+    benchmark:
+        "results/benchmarks/count_occurrences/{batch}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(2000, 0.5),
+        runtime=minutes(5, 0.02),
+    params:
+        code=code_hash("count_occurrences.py"),
+        settings=COUNTING_SETTINGS,
+    script:
+        "../scripts/count_occurrences.py"
