@@ -7,7 +7,7 @@ from pathlib import Path
 
 from medsift.errors import InputError
 from medsift.readers.columns import Columns
-from medsift.readers.record import RETRACTED_TYPE, Record, bare_headings, make_record
+from medsift.readers.record import Record, bare_headings, make_record
 from medsift.readers.tables import read_rows
 
 # PubMed, Europe PMC, Scopus, Web of Science, Embase, Dimensions, Zotero and pubmed_parser.
@@ -38,6 +38,7 @@ _MISSING = frozenset(
     {"na", "n/a", "#n/a", "nan", "null", "none", "-", "\\n"}
     | {"[no abstract available]", "no abstract available", "no abstract available."}
 )
+_YES = ("true", "yes", "y", "1", "retracted")
 _PMID = re.compile(r"(?i:pmid:?\s*|https?://\S*pubmed\S*?/)?(\d+|\d{1,3}(?:,\d{3})+)(?:\.0+|/)?")
 _ROUNDED = re.compile(r"\d[.,]\d+[eE]\+\d+")
 
@@ -45,18 +46,16 @@ _ROUNDED = re.compile(r"\d[.,]\d+[eE]\+\d+")
 def read_abstract_table(path: Path) -> Iterator[Record]:
     """A row with no id gets a digest of its text, which is the same in any file and position."""
     for row in read_rows(path, COLUMNS):
-        pmid, other_id, title, abstract, date, mesh, kind, retracted = (
+        pmid, other_id, title, abstract, date, mesh, kind, retracted = [
             "" if 0 < len(cell) < 30 and cell.lower() in _MISSING else cell for cell in row
-        )
+        ]
         record = make_record(
             _identifier(path, pmid or other_id),
             title,
             abstract,
             date,
             mesh=bare_headings(re.split(r"[|;]", mesh)) if mesh else (),
-            retracted=RETRACTED_TYPE.lower() in kind.lower()
-            or "retracted" in (kind.lower(), retracted.lower())
-            or retracted.lower() in ("true", "yes", "y", "1"),
+            retracted="retracted" in kind.lower() or retracted.lower() in _YES,
         )
         yield record if record.id else record._replace(id=_digest(record))
 

@@ -23,7 +23,7 @@ def read_medline(path: Path) -> Iterator[Record]:
         yield make_record(
             identifier,
             title=_first(fields, "TI", "BTI", "TT"),
-            abstract="\n\n".join(_values(fields, "AB")),
+            abstract=_values(fields, "AB"),
             date=_first(fields, "DP"),
             mesh=bare_headings(_values(fields, "MH")),
             retracted=RETRACTED_TYPE in _values(fields, "PT") or bool(fields["RIN"]),

@@ -76,7 +76,7 @@ def _from_xml(path: Path, root: str) -> Iterator[Descriptor]:
     if root not in ("DescriptorRecordSet", "DescriptorRecord"):
         raise InputError(path, f"is XML of <{root}>, not of MeSH descriptors", _DESCRIPTOR_FILE)
     for block in xml.read_blocks(path, ["DescriptorRecord"]):
-        for record in xml.parse_block(path, block).iterchildren("DescriptorRecord"):
+        for record in block.parse().iterchildren("DescriptorRecord"):
             terms = record.iterfind("ConceptList/Concept/TermList/Term/String")
             numbers = record.iterfind("TreeNumberList/TreeNumber")
             yield Descriptor(

@@ -1,7 +1,8 @@
 """Reads PubMed XML: baseline and update files, and what efetch returns."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from functools import partial
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
@@ -17,68 +18,72 @@ ROOTS = ("PubmedArticleSet", "PubmedBookArticleSet", *RECORDS[:2])
 
 _WORTH_A_POOL = 2_000_000  # Bytes on disk.
 _END = b"</PubmedArticle>"
-_UNUSED = (b"AuthorList", b"GrantList", b"ChemicalList", b"KeywordList", b"PubmedData")
-
-
-def _strings(path: str) -> etree.XPath:
-    return etree.XPath(path, smart_strings=False)
-
-
-_DATE = _strings(
-    "(Article/Journal/JournalIssue | Book)/PubDate/*[self::Year or self::MedlineDate]/text()"
-)
-_HEADINGS = _strings("MeshHeadingList/MeshHeading/DescriptorName/text()")
-_SECTIONS = _strings("Article/Abstract/AbstractText | Abstract/AbstractText")
-_RETRACTED = _strings(
-    f"boolean(Article/PublicationTypeList/PublicationType[. = '{RETRACTED_TYPE}']"
-    f" | PublicationType[. = '{RETRACTED_TYPE}']"
-    " | CommentsCorrectionsList/CommentsCorrections[@RefType = 'RetractionIn'])"
-)
-_TITLES = (
-    *("Article/ArticleTitle", "ArticleTitle", "Book/BookTitle"),
-    *("Article/VernacularTitle", "VernacularTitle"),
+_UNUSED = (b"AuthorList", b"GrantList", b"ChemicalList", b"KeywordList")  # In the DTD's order.
+_TITLES = ("ArticleTitle", "BookTitle", "VernacularTitle")  # Best first.
+_FIELDS = (
+    *_TITLES,
+    "Abstract",
+    "PubDate",
+    "DescriptorName",
+    "PublicationType",
+    "CommentsCorrections",
 )
 
 
 def read_pubmed_xml(path: Path, workers: int = 1) -> Iterator[Record]:
     """The file's articles, books and deletions, in order."""
     workers = workers if path.stat().st_size > _WORTH_A_POOL else 1
-    blocks = xml.read_blocks(path, RECORDS)
-    return chain.from_iterable(map_in_order(partial(_parse, path), blocks, workers))
+    return chain.from_iterable(map_in_order(_parse, xml.read_blocks(path, RECORDS), workers))
 
 
-def _parse(path: Path, block: bytes) -> list[Record]:
+def _parse(block: xml.Block) -> list[Record]:
     records = []
-    for element in xml.parse_block(path, _pruned(block)):
+    for element in replace(block, data=_pruned(block.data)).parse():
         if element.tag in ("DeleteCitation", "DeleteDocument"):
             records += [Record(_text(pmid).strip(), deletion=True) for pmid in element.iter("PMID")]
         elif element.tag in RECORDS:
-            records.append(_record(path, element))
+            records.append(_record(block.path, element))
         else:
             problem = f"holds <{element.tag}> in place of a record: {_text(element).strip()[:80]!r}"
-            raise InputError(path, problem, "Download or export it again")
+            raise InputError(block.path, problem, "Download or export it again")
     return records
 
 
-def _pruned(block: bytes) -> bytes:
-    """Cut authors, references and the like, which are most of the bytes, before parsing."""
-    if b"<!" in block:  # In a comment or CDATA section, what looks like a tag may be none.
-        return block
-    return _END.join(map(_pruned_record, block.split(_END)))
-
-
-def _pruned_record(record: bytes) -> bytes:
+def _pruned(data: bytes) -> bytes:
+    """Cut out authors, references and the like, which are most of the bytes, before parsing."""
+    if _has_declaration(data):
+        return data
     pieces = []
     position = 0
-    for name in _UNUSED:  # In the order of the DTD, so that one pass finds them all.
-        start = record.find(b"<" + name, position)
-        if start < 0 or record[record.find(b">", start) - 1] == ord("/"):
-            continue
-        end = record.find(b"</%s>" % name, start)
-        if end >= 0:
-            pieces.append(record[position:start])
-            position = end + len(name) + 3
-    return b"".join([*pieces, record[position:]])
+    for start, stop in _unused_spans(data):
+        pieces.append(data[position:start])
+        position = stop
+    return b"".join([*pieces, data[position:]])
+
+
+def _has_declaration(data: bytes) -> bool:
+    """Whether "<!" occurs: in a comment or CDATA section, what looks like a tag may be none."""
+    place = data.find(b"!")  # Far quicker to find than a string that starts with "<".
+    while place >= 0 and data[place - 1] != ord("<"):
+        place = data.find(b"!", place + 1)
+    return place >= 0
+
+
+def _unused_spans(data: bytes) -> Iterator[tuple[int, int]]:
+    position = 0
+    while (end := data.find(_END, position)) >= 0:
+        history = data.find(b"<PubmedData>", position, end)
+        for name in _UNUSED:
+            start = data.find(b"<" + name, position, end if history < 0 else history)
+            if start < 0 or data[data.find(b">", start) - 1] == ord("/"):
+                continue
+            if (stop := data.find(b"</%s>" % name, start, end)) >= 0:
+                position = stop + len(name) + 3
+                yield start, position
+        # A second record's start in there means that this one was cut off: let the parser say so.
+        if history >= position and data.find(b"<MedlineCitation", history, end) < 0:
+            yield history, end
+        position = end + len(_END)
 
 
 def _record(path: Path, article: etree._Element) -> Record:
@@ -87,17 +92,21 @@ def _record(path: Path, article: etree._Element) -> Record:
     if pmid is None or not (identifier := _text(pmid).strip()):
         raise InputError(path, "has a record with no PMID", "Use the file as NLM publishes it")
     version = pmid.get("Version", "")
-    titles = (_text(title) for place in _TITLES for title in citation.iterfind(place))
-    # A line break inside a section is layout; a blank line is what parts two sections.
-    sections = (_text(section).replace("\n", " ") for section in _SECTIONS(citation))
+    fields = defaultdict(list)
+    for element in citation.iter(_FIELDS):
+        fields[element.tag].append(element)
+    titles = (_text(title) for name in _TITLES for title in fields[name])
+    sections = (part for whole in fields["Abstract"] for part in whole.iter("AbstractText"))
+    dates = (part for whole in fields["PubDate"] for part in whole.iter("Year", "MedlineDate"))
     return make_record(
         identifier,
         title=next(filter(str.strip, titles), ""),
-        abstract="\n\n".join(sections),
-        date=" ".join(_DATE(citation)),
-        mesh=_HEADINGS(citation),
+        abstract=[_text(section).replace("\n", " ") for section in sections],
+        date=next(map(_text, dates), ""),
+        mesh=[heading.text for heading in fields["DescriptorName"] if heading.text],
         version=int(version[:4]) if version.isdecimal() else 1,
-        retracted=_RETRACTED(citation),
+        retracted=RETRACTED_TYPE in [kind.text for kind in fields["PublicationType"]]
+        or "RetractionIn" in [link.get("RefType") for link in fields["CommentsCorrections"]],
     )
 
 

@@ -19,7 +19,7 @@ def read_pubtator(path: Path) -> Iterator[Record]:
         if passage := _PASSAGE.match(line):
             if passage[2] == "t" or passage[1] != identifier:
                 if identifier:
-                    yield make_record(identifier, title, "\n\n".join(sections))
+                    yield make_record(identifier, title, sections)
                 identifier, title, sections = passage[1], "", []
             if passage[2] == "t":
                 title = passage[3]
@@ -28,4 +28,4 @@ def read_pubtator(path: Path) -> Iterator[Record]:
         elif identifier and line.strip() and line[0] != "#" and not _ANNOTATION.match(line):
             problem = f"line {number} is not a PubTator title, abstract or annotation"
             raise InputError(path, problem, "Keep each title and each abstract on one line")
-    yield make_record(identifier, title, "\n\n".join(sections))
+    yield make_record(identifier, title, sections)

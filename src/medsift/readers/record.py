@@ -27,19 +27,20 @@ class Record(NamedTuple):
 def make_record(
     identifier: str,
     title: str,
-    abstract: str,
+    abstract: str | list[str],
     date: str = "",
     mesh: Iterable[str] = (),
     version: int = 1,
     retracted: bool = False,
 ) -> Record:
-    """A record from fields as they were written. The year is the first one in `date`."""
-    title = plain_text(title).replace("\n", " ")
-    year = _YEAR.search(date)
+    """A record from fields as they were written. An abstract may come as a list of sections."""
+    sections = [abstract] if isinstance(abstract, str) else abstract
+    title = title and plain_text(title).replace("\n", " ")
+    year = date and _YEAR.search(date)
     return Record(
         identifier,
         title,
-        prose(plain_text(abstract)),
+        prose("\n".join(filter(None, map(plain_text, sections)))),
         int(year[0]) if year else None,
         tuple(mesh),
         version,

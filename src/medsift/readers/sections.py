@@ -9,15 +9,15 @@ import re
 # A label needs one of these words, in the singular or the plural.
 _LABEL_WORDS = frozenset(
     """
-    abstract acquisition aim analysis analyses animal approach availability background
-    characteristic commentary concern conclusion contact context covered criteria data
+    abbreviation abstract acquisition aim analysis analyses animal answer approach availability background
+    case characteristic commentary concern conclusion contact context covered criteria data
     description design diagnosis diagnoses discussion dissemination evidence experiment exposure
     finding funding goal highlight hypothesis identifier impact implication importance information
     interpretation intervention introduction lesson limitation management material measure
     measurement message method methodology motivation objective observation opinion outcome
     participant patient population premise presentation procedure purpose question rationale
     recommendation registration relevance report result sample scope selection setting
-    significance source subject summary summaries synthesis unlabelled case answer
+    significance source subject summary summaries synthesis unlabelled
     """.split()  # noqa: SIM905
 )
 # In lower or mixed case, its other words must be among these.
@@ -35,15 +35,16 @@ _SENTENCE_END = re.compile(r"""(?s).*(?:[.!?:]["'”’)\]]* |\n)""")
 _CAPITALS = re.compile(r"(?:[A-Z]{2}|A )(?:[A-Z ,/&'’-]|\([A-Z]+\))+")
 _WORD = re.compile(r"[^\s,/&'’()-]+")
 
-_MARKS = ("©", "opyright", "ights reserved", "(c) ", "(C) ", "Published by ", "Database Record")
+_MARKS = ("©", "opyright", "ights reserved", "(c) ", "(C) ", "Published ", "Database Record")
 _NOTICE = re.compile(
     r"""(?mx)
     (?: (?: ^ | (?<=[.!?\])]) [ ]? )
-        (?: (?:Crown[ ])? Copyright [ ]? (?:©|\([cC]\)|:|\d{4}|by[ ]) | ©
-          | \([cC]\) [ ] (?:19|20)\d\d (?:[.,]|[ ][A-Z]) | Published[ ]by[ ][A-Z](?=.{0,120}$)
+        (?: (?:Crown[ ])? Copyright [ ]? (?:©|\([cC]\)|:|\d{4}|by[ ]) | ©[ ]?[\dA-Z]
+          | \([cC]\) [ ] (?:19|20)\d\d (?:[.,]|[ ][A-Z])
+          | Published[ ] (?:by[ ][A-Z]|on[ ]behalf[ ]of|\d{4}\.) (?=.{0,200}$)
           | This[ ]journal[ ]is[ ]© | All[ ]rights[ ]reserved )
       | [ ]? (?: This[ ]article[ ]is[ ]protected[ ]by[ ]copyright | Copyright[ ]©
-               | \(Psyc(?i:info)[ ]Database[ ]Record | ©[ ]?(?:19|20)\d\d\b(?![^()]*\)[^.]) )
+               | \(Psyc(?i:info)[ ]Database[ ]Record | [ ]©[ ]?(?:19|20)\d\d\b(?![^()]*\)[^.]) )
     ) .{0,400} \Z"""
 )
 _NOTICE_WITHIN = 450  # Characters from the end.

@@ -29,7 +29,7 @@ def read_text_file(path: Path, root: Path) -> Record:
     return make_record(identifier, title, abstract)
 
 
-def _title_and_abstract(text: str) -> tuple[str, str]:
+def _title_and_abstract(text: str) -> tuple[str, list[str]]:
     """The title is a short first line that was ended on purpose, or a short first paragraph."""
     paragraphs = re.split(r"\n{2,}", text)
     lines = paragraphs[0].split("\n")
@@ -37,8 +37,7 @@ def _title_and_abstract(text: str) -> tuple[str, str]:
     if title == text or len(title) > _LONGEST_TITLE or prose(title) != title:
         title = ""
     rest = (paragraph.split("\n") for paragraph in text[len(title) :].strip().split("\n\n"))
-    joined = ((" " if _is_wrapped(lines) else "\n\n").join(lines) for lines in rest)
-    return title, "\n\n".join(joined)
+    return title, [(" " if _is_wrapped(lines) else "\n").join(lines) for lines in rest]
 
 
 def _is_wrapped(lines: list[str]) -> bool:

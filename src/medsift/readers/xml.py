@@ -6,6 +6,7 @@ The prolog never reaches the parser, so no DTD is fetched and no entity can be d
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from lxml import etree
@@ -13,14 +14,15 @@ from lxml import etree
 from medsift.errors import InputError
 from medsift.readers.files import MAX_RECORD, open_bytes, read_head, too_large
 
-BLOCK_BYTES = 1 << 20
+BLOCK_BYTES = 1 << 18  # Small enough to stay in the processor's cache.
 
 _PROLOG = rb"(?:\s++|\xef\xbb\xbf|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*+(?:\[.*?\]\s*)?>)*+"
 _ROOT = re.compile(_PROLOG + rb"<([A-Za-z][\w:.-]*)(?:\s[^<>]*|/)?>", re.DOTALL)
 _ENCODING = re.compile(rb"<\?xml[^>]*encoding=[\"']([\w-]+)")
 # PubMed's DTD declares the MathML prefix, so a file need not.
-_OPENING = (
-    b'<?xml version="1.0" encoding="%s"?><block xmlns:mml="http://www.w3.org/1998/Math/MathML">'
+_WRAPPER = (
+    b'<?xml version="1.0" encoding="%s"?>'
+    b'<records xmlns:mml="http://www.w3.org/1998/Math/MathML">%s</records>'
 )
 _INTACT = "Download or export it again"
 
@@ -31,8 +33,36 @@ def root_name(head: bytes) -> str:
     return match[1].decode() if match else ""
 
 
-def read_blocks(path: Path, records: Sequence[str]) -> Iterator[bytes]:
-    """Well-formed documents that together hold the root's children, named in `records`.
+@dataclass(frozen=True)
+class Block:
+    """Some whole records, and any prolog or tag of the root that stands among them."""
+
+    path: Path
+    data: bytes
+    root: bytes  # Empty when the records have no element around them.
+    encoding: bytes
+
+    def parse(self) -> etree._Element:
+        """The records' parent. libxml2 refuses more than 256 levels of nesting."""
+        parser = etree.XMLParser(
+            resolve_entities=False, remove_comments=True, remove_pis=True, collect_ids=False
+        )
+        try:
+            return etree.fromstring(_WRAPPER % (self.encoding, self._records()), parser)
+        except etree.XMLSyntaxError as error:
+            cause = re.split(r",? line \d|,? (?:use|try) XML_PARSE", error.msg)[0].strip()
+            problem = f"is cut off or is not well-formed XML ({cause})"
+            raise InputError(self.path, problem, _INTACT) from None
+
+    def _records(self) -> bytes:
+        if self.root and self.root not in self.data:
+            return self.data
+        tags = rb"|/?%s(?:\s[^>]*|/)?>" % self.root if self.root else b""
+        return re.sub(rb"<(?:\?xml\s[^>]*>|!DOCTYPE[^>]*>%s)" % tags, b"", self.data)
+
+
+def read_blocks(path: Path, records: Sequence[str]) -> Iterator[Block]:
+    """Blocks that together hold the root's children, which `records` names.
 
     Several documents in one file, as a loop over efetch writes them, read as one.
     """
@@ -40,36 +70,23 @@ def read_blocks(path: Path, records: Sequence[str]) -> Iterator[bytes]:
     if b"<!ENTITY" in head:
         problem = "declares XML entities, which are never expanded"
         raise InputError(path, problem, "Use the file as NLM publishes it")
-    root = root_name(head).encode()
+    root = b"" if root_name(head) in records else root_name(head).encode()
     declared = _ENCODING.match(head)
-    opening = _OPENING % (declared[1] if declared else b"UTF-8")
+    encoding = declared[1] if declared else b"UTF-8"
     ends = [f"</{name}>".encode() for name in records]
-    bare = root.decode() in records  # Records with no element around them.
     rest = b""
     with open_bytes(path) as file:
         while chunk := file.read(BLOCK_BYTES):
             rest += chunk
-            if cut := _after_last(rest, ends):
-                block, rest = rest[:cut], rest[cut:]
-                yield opening + _without_wrapping(block, b"" if bare else root) + b"</block>"
-            elif len(rest) > MAX_RECORD:
+            cut = _after_last(rest, ends)
+            if (cut or len(rest)) > MAX_RECORD:
                 raise too_large(path, "a record")
-    closed = bare or re.search(rb"</%s\s*>|<%s\s*/>" % (root, root), rest)
-    if not closed:
+            if cut:
+                yield Block(path, rest[:cut], root, encoding)
+                rest = rest[cut:]
+    if root and not re.search(rb"(?:</%s\s*|<%s\s*/)>[^<]*(?:<!--|\Z)" % (root, root), rest):
         raise InputError(path, f"is cut off: <{root.decode()}> is never closed", _INTACT)
-    yield opening + _without_wrapping(rest, b"" if bare else root) + b"</block>"
-
-
-def parse_block(path: Path, block: bytes) -> etree._Element:
-    """The parent of a block's records. libxml2 refuses more than 256 levels of nesting."""
-    parser = etree.XMLParser(
-        resolve_entities=False, remove_comments=True, remove_pis=True, collect_ids=False
-    )
-    try:
-        return etree.fromstring(block, parser)
-    except etree.XMLSyntaxError as error:
-        cause = re.sub(r",? line \d+(, column \d+)?|, use XML_PARSE_HUGE.*", "", error.msg).strip()
-        raise InputError(path, f"is cut off or is not well-formed XML ({cause})", _INTACT) from None
+    yield Block(path, rest, root, encoding)
 
 
 def _after_last(data: bytes, ends: Sequence[bytes]) -> int:
@@ -78,11 +95,3 @@ def _after_last(data: bytes, ends: Sequence[bytes]) -> int:
         if (place := data.rfind(end, cut)) >= 0:
             cut = place + len(end)
     return cut
-
-
-def _without_wrapping(block: bytes, root: bytes) -> bytes:
-    """Drop prologs and the root's tags."""
-    tags = rb"|/?%s(?:\s[^>]*|/)?>" % root if root else b""
-    if not any(mark in block for mark in ([root] if root else [b"<?xml", b"<!DOCTYPE"])):
-        return block
-    return re.sub(rb"<(?:\?xml\s[^>]*>|!DOCTYPE[^>]*>%s)" % tags, b"", block)
