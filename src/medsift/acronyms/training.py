@@ -1,0 +1,70 @@
+"""Fits the scorer's weights to abstracts whose definitions are known, and measures them."""
+
+import gzip
+import json
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+from scipy.optimize import minimize
+
+from medsift.acronyms.definitions import Weights, choose, join_parts
+from medsift.acronyms.proposals import Definition, propose
+from medsift.arrays import Floats
+
+PENALTY = 1.0
+SCALE = 100
+
+
+def read_gold(path: Path) -> tuple[list[str], set[Definition]]:
+    """Texts and their definitions, from gzipped JSON Lines of `title`, `abstract` and `pairs`."""
+    with gzip.open(path) as lines:
+        records = [json.loads(line) for line in lines]
+    texts = join_parts((record["title"], record["abstract"]) for record in records)
+    pairs = ((row, *pair) for row, record in enumerate(records) for pair in record["pairs"])
+    return texts, _lower(pairs)
+
+
+def fit(texts: Sequence[str], gold: set[Definition]) -> Weights:
+    """A conditional logit: each site is one of its proposals, or no definition, which scores 0."""
+    proposals = propose(texts)
+    X = proposals.features.astype(float)
+    site = np.unique(proposals.site, return_inverse=True)[1]
+    proposed = proposals.definitions(np.arange(len(site)))
+    right = np.array([_lower([each]) <= gold for each in proposed])
+    defines_nothing = np.bincount(site, right) == 0
+
+    def loss(weights: Floats) -> tuple[float, Floats]:
+        odds = np.exp(X @ weights)
+        every = np.bincount(site, odds) + 1
+        correct = np.bincount(site, odds * right) + defines_nothing
+        gradient = (odds / every[site] - odds * right / correct[site]) @ X + PENALTY * weights
+        return np.log(every / correct).sum() + PENALTY * weights @ weights / 2, gradient
+
+    fitted = minimize(loss, np.zeros(X.shape[1]), jac=True, method="L-BFGS-B").x
+    return {name: round(SCALE * w) for name, w in zip(proposals.names, fitted, strict=True)}
+
+
+def cross_validate(texts: Sequence[str], gold: set[Definition], folds: int = 5) -> list[Definition]:
+    """The definitions of each text, found with weights that were fitted without it."""
+    found = []
+    for fold in range(folds):
+        seen = ["" if row % folds == fold else text for row, text in enumerate(texts)]
+        unseen = [text if row % folds == fold else "" for row, text in enumerate(texts)]
+        found += choose(propose(unseen), fit(seen, gold))
+    return found
+
+
+def score(found: Iterable[Definition], gold: set[Definition]) -> dict[str, float]:
+    """Percentages over each text's distinct pairs, which must match exactly but for case."""
+    distinct = _lower(found)
+    hits = 100 * len(distinct & gold)
+    return {
+        "precision": round(hits / len(distinct), 1),
+        "recall": round(hits / len(gold), 1),
+        "f1": round(2 * hits / (len(distinct) + len(gold)), 1),
+    }
+
+
+def _lower(definitions: Iterable[Definition]) -> set[Definition]:
+    return {(row, short.lower(), long.lower()) for row, short, long in definitions}
