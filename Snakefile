@@ -16,7 +16,9 @@ configfile: Path(workflow.snakefile).with_name("config.yaml")
 include: "workflow/rules/common.smk"
 
 
-for stage in "fetch corpus text acronyms terms mentions features genes mining compounds report".split():
+for (
+    stage
+) in "fetch corpus text acronyms terms mentions features genes mining compounds report".split():
     if (ROOT / f"workflow/rules/{stage}.smk").exists():
 
         include: f"workflow/rules/{stage}.smk"

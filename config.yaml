@@ -21,8 +21,9 @@ terms:
   pattern: adjectives
   # The longest candidate, in words.
   max_words: 6
-  # Terms seen fewer times are left out of terms.tsv.
-  min_frequency: 2
+  # Terms seen fewer times are left out of terms.tsv. By default 1 below 5,000 documents, 2 below
+  # 50,000, 3 below 500,000 and so on.
+  min_frequency: null
   # Count an acronym as its long form.
   acronyms: true
   # Count variants of spelling, inflection and word order as one term.

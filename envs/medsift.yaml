@@ -1,3 +1,24 @@
+# What the jobs need, for --software-deployment-method conda. Snakemake itself stays outside.
 channels: [conda-forge, nodefaults]
 dependencies:
   - python =3.12
+  - jinja2 =3.1
+  - lxml =6
+  - matplotlib-base =3
+  - nltk =3.10
+  - numpy =2
+  - pandas =3
+  - pip
+  - pyarrow =25
+  - pydantic =2
+  - python-calamine
+  - python-duckdb
+  - python-isal =1
+  - pyyaml =6
+  - requests =2
+  - scikit-learn =1.9
+  - scipy =1
+  - tenacity =9
+  - threadpoolctl =3
+  - tqdm =4
+  - xlsxwriter =3

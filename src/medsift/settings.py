@@ -16,6 +16,8 @@ from medsift.genes.settings import GeneSettings
 from medsift.settings_base import Section
 from medsift.terms.settings import TermSettings
 
+GENE_FILES = ("names", "labels", "ontology")
+
 
 class Settings(Section):
     corpus: list[str] = Field(
@@ -46,6 +48,17 @@ class Settings(Section):
     def names_no_data(self) -> bool:
         return not self.corpus and not self.genes and self.compounds == CompoundSettings()
 
+    def other_sources(self) -> dict[str, str]:
+        """The files named beside the corpus, by setting."""
+        genes = self.genes or GeneSettings()
+        sources = {
+            "mesh": self.mesh,
+            **{f"genes.{key}": getattr(genes, key) for key in GENE_FILES},
+            "compounds.labelled": self.compounds.labelled,
+            "compounds.predict": self.compounds.predict,
+        }
+        return {key: source for key, source in sources.items() if source}
+
 
 def load_settings(config: Mapping[str, Any]) -> Settings:
     """Validate a study, and explain the first thing wrong with it."""
@@ -66,7 +79,7 @@ def with_example(settings: Settings, folder: Path) -> Settings:
     """The same settings on the example's abstracts and genes."""
     study = yaml.safe_load((folder / "study.yaml").read_text(encoding="utf-8"))
     study["corpus"] = [str(folder / name) for name in study["corpus"]]
-    for key in ("names", "labels", "ontology"):
+    for key in GENE_FILES:
         study["genes"][key] = str(folder / study["genes"][key])
     return load_settings(settings.model_dump() | study)
 

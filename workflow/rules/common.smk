@@ -1,11 +1,15 @@
 """The validated settings, the corpus's batches, and the helpers that all rules share."""
 
 import atexit
+import re
 import sys
 from contextlib import contextmanager
 from pathlib import Path
 
 import yaml
+
+ROOT = Path(workflow.snakefile).resolve().parents[2]
+sys.path.insert(0, str(ROOT / "src"))  # A checkout runs its own library, installed or not.
 
 from medsift.code_hash import PACKAGE, hash_code
 from medsift.corpus.batches import plan_batches
@@ -13,7 +17,6 @@ from medsift.errors import PROBLEMS, InputError
 from medsift.fetch.sources import local_path
 from medsift.settings import load_settings, with_example
 
-ROOT = Path(workflow.snakefile).resolve().parents[2]
 ENVIRONMENT = str(ROOT / "envs/medsift.yaml")
 SOURCES = {}  # What the study calls each input, by its local path.
 
@@ -48,7 +51,11 @@ with one_message():
     }
 
 BATCHES = list(FILES)
-MESH = "results/work/mesh.parquet" if settings.mesh else str(PACKAGE / "data/mesh2024.parquet")
+BUNDLED_MESH = str(PACKAGE / "data/mesh2024.parquet")
+MESH = "results/work/mesh.parquet" if settings.mesh else BUNDLED_MESH
+OTHER_INPUTS = {"mesh": BUNDLED_MESH} | {
+    key: local(source) for key, source in settings.other_sources().items()
+}
 
 
 wildcard_constraints:
@@ -57,6 +64,12 @@ wildcard_constraints:
 
 def batch_files(wildcards):
     return FILES[wildcards.batch]
+
+
+def not_fetched(pattern):
+    """A wildcard constraint: the part in brackets, of each remote file not yet fetched."""
+    absent = (re.fullmatch(pattern, path) for path in SOURCES if not Path(path).exists())
+    return "|".join(re.escape(match[1]) for match in absent if match) or "(?!)"
 
 
 def code_hash(script):

@@ -7,6 +7,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+# A checkout runs its own library, which a conda environment has no other way to find.
+sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "src"))
+
 from medsift.errors import PROBLEMS, InputError
 
 # Set before NumPy loads. Jobs share their cores out among workers, and a sum that BLAS splits

@@ -10,6 +10,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
+from medsift.corpus.folders import files_in, text_stem
 from medsift.errors import InputError
 from medsift.fetch.sources import is_remote, local_path, stable_name
 
@@ -56,14 +57,14 @@ def _expand(entry: str) -> Iterator[File]:
         yield from (File(source, 0, None) for source in _numbered(entry))
         return
     named, paths = Path(entry).expanduser(), _matches(entry)
-    texts = sum(path.name.lower().endswith((".txt", ".txt.gz")) for path in paths)
+    texts = sum(bool(text_stem(path)) for path in paths)
     if named.is_dir() and 2 * texts > len(paths):
         yield File(str(named), 0, None)
         return
     # Files listed one by one form a single run; each glob or folder is a run of its own.
     run = "" if paths == [named] else entry
     for path in paths:
-        size = path.stat().st_size
+        size = Path(local_path(str(path))).stat().st_size  # Explains a dangling link.
         yield File(str(path), size, run if size < SMALL_BYTES else None)
 
 
@@ -83,18 +84,8 @@ def _matches(entry: str) -> list[Path]:
         found = [local_path(entry)]
     else:
         found = glob.glob(str(pattern), recursive=True)  # noqa: PTH207 (it may be absolute)
-    paths = sorted({file for name in found for file in _files_in(Path(name))})
+    paths = sorted({file for name in found for file in files_in(Path(name))})
     if not paths:
         fix = f"Check the name; relative paths start from {Path.cwd()}"
         raise InputError(entry, "no file matches" if not found else "it holds no files", fix)
     return paths
-
-
-def _files_in(path: Path) -> Iterator[Path]:
-    if not path.is_dir():
-        yield Path(local_path(str(path)))
-        return
-    for child in path.iterdir():
-        # A mirror of NLM's folders holds checksums and a README beside the records.
-        if not re.search(r"^\.|^readme\b|\.md5$|_stats\.html$", child.name, re.IGNORECASE):
-            yield from _files_in(child)

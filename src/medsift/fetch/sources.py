@@ -7,25 +7,21 @@ from urllib.parse import unquote, urlsplit
 
 from medsift.errors import InputError
 
-# The folder under downloads/ for each kind of remote source.
-FOLDERS = {"http": "web", "https": "web", "pubmed": "pubmed", "pypi": "pypi"}
-
 
 def is_remote(source: str) -> bool:
-    scheme, colon, _ = source.partition(":")
-    return bool(colon) and scheme.lower() in FOLDERS
+    return source.lower().startswith(("http://", "https://", "pubmed:", "pypi:"))
 
 
 def local_path(source: str) -> str:
     """The file that holds a source. A remote one may not have been fetched yet."""
+    if source.lower().startswith("pubmed:"):
+        if not (query := source.partition(":")[2].strip()):
+            raise InputError(source, "the query is empty", 'Write it as "pubmed:yeast[MH]"')
+        return f"downloads/pubmed/{stable_name(query, query)}/records.xml.gz"
     if is_remote(source):
-        scheme, _, rest = source.partition(":")
-        folder = FOLDERS[scheme.lower()]
-        if folder == "pubmed":
-            return f"downloads/pubmed/{stable_name(rest, rest.strip())}/records.xml.gz"
         parts = urlsplit(source)
         name = re.sub(r"[^\w.-]", "_", PurePosixPath(unquote(parts.path)).name, flags=re.ASCII)
-        return f"downloads/{folder}/{stable_name(parts.hostname or '', source)}/{name or 'index'}"
+        return f"downloads/files/{stable_name(parts.hostname or '', source)}/{name or 'index'}"
     if "://" in source:
         raise InputError(source, "only http and https are fetched", "Use the https:// address")
     path = Path(source).expanduser()
