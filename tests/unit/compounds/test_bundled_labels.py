@@ -1,0 +1,46 @@
+"""The shape of the bundled, model-labelled compounds, and that their page describes them."""
+
+import csv
+import re
+from collections import Counter
+from importlib.resources import files
+from pathlib import Path
+
+import pytest
+
+PAGE = Path(__file__).parents[3] / "docs" / "compound-labels.md"
+
+
+@pytest.fixture(scope="module")
+def rows():
+    text = (files("medsift") / "data" / "compounds.tsv").read_text(encoding="utf-8")
+    return list(csv.DictReader(text.splitlines(), delimiter="\t"))
+
+
+def test_each_row_is_two_words_with_a_source(rows):
+    assert list(rows[0]) == ["modifier", "head", "relation", "sought", "pmid"]
+    for row in rows:
+        assert re.fullmatch(r"\S+\t\S+\t[a-z|-]+\t(yes|no)\t\d+", "\t".join(row.values()))
+
+
+def test_no_compound_is_repeated(rows):
+    assert len({(row["modifier"].lower(), row["head"].lower()) for row in rows}) == len(rows)
+
+
+def test_every_relation_has_enough_examples(rows):
+    counts = Counter(row["relation"] for row in rows)
+    assert len(rows) >= 2500
+    assert len(counts) == 20
+    assert min(counts.values()) >= 40
+
+
+def test_no_head_dominates(rows):
+    assert max(Counter(row["head"] for row in rows).values()) < 0.02 * len(rows)
+
+
+def test_the_page_gives_the_true_counts(rows):
+    table = re.findall(r"^\| `(\S+)` \| (\d+) \| (\d+) \|$", PAGE.read_text("utf-8"), re.MULTILINE)
+    stated = {name.replace("\\", ""): (int(total), int(sought)) for name, total, sought in table}
+    totals = Counter(row["relation"] for row in rows)
+    sought = Counter(row["relation"] for row in rows if row["sought"] == "yes")
+    assert stated == {name: (totals[name], sought[name]) for name in totals}
