@@ -1,0 +1,100 @@
+"""Decides which gene each row of the labels is about.
+
+Files of names and of labels seldom share a key. GO's Arabidopsis GAF, for one, is keyed by
+UniProt id, and holds TAIR's locus among its synonyms.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable
+
+import pyarrow as pa
+
+from medsift.readers.gene_labels import Subject
+from medsift.readers.gene_names import Kind, Name
+
+SCHEMA = pa.schema([(name, pa.string()) for name in ("gene", "symbol", "alias", "kind")])
+
+_RANKS: dict[Kind, int] = {"id": 0, "xref": 0, "symbol": 1, "synonym": 2, "name": 2}
+_ID_DIGITS = 5  # With fewer, the shape of an id would fit symbols too.
+_NCBI = ("", "geneid", "ncbigene", "ncbi_gene", "entrez")  # Its gene numbers stand bare.
+
+
+class Register:
+    """The genes of a file of names, which may be empty, found by any of their names."""
+
+    def __init__(self, names: list[Name]) -> None:
+        self._index: list[dict[str, set[str]]] = [defaultdict(set) for _ in range(3)]
+        symbols = {(name.gene, name.alias) for name in names if name.kind == "symbol"}
+        for gene, alias, kind in names:
+            rank = _RANKS["symbol" if (gene, alias) in symbols else kind]
+            self._index[rank][_fold(alias)].add(gene)
+        shapes = Counter(_shape(gene) for gene in {name.gene for name in names})
+        self._id_shapes = {shape for shape in shapes if _is_distinctive(shape)}
+
+    def find(self, subject: Subject) -> list[str]:
+        """The genes that the subject is. Identical genes can share one protein, and its row."""
+        ids, symbols, others = self._index
+        if found := ids.get(_fold(subject.gene)):
+            return _only(found)
+        if loci := self._loci(subject):
+            return sorted({gene for locus in loci for gene in ids.get(_fold(locus), ())})
+        names = [_fold(name) for name in (subject.gene, subject.symbol) if name]
+        synonyms = [_fold(name) for name in subject.synonyms]
+        for index, keys in ((ids, names + synonyms), (symbols, names), (others, names[:1])):
+            if found := {gene for key in keys for gene in index.get(key, ())}:
+                return _only(found)
+        return []
+
+    def new_ids(self, subject: Subject) -> list[str]:
+        """Ids for a gene that the names lack: its loci, if it has any, so that all ids are alike."""
+        return self._loci(subject) or [subject.gene]
+
+    def _loci(self, subject: Subject) -> list[str]:
+        """The subject's names that are shaped like the ids of the file of names."""
+        names = "/".join((subject.gene, subject.symbol, *subject.synonyms)).upper().split("/")
+        without_isoform = (re.sub(r"\.\d+$", "", name) for name in names)
+        return sorted({name for name in without_isoform if _shape(name) in self._id_shapes})
+
+
+def names_of(subject: Subject, gene: str, known: Container[str]) -> list[Name]:
+    """The names that a row of labels gives its gene. The `known` genes keep their own symbols."""
+    synonyms = [subject.gene, *subject.synonyms]
+    return [
+        Name(gene, gene, "id"),
+        Name(gene, subject.symbol, "synonym" if gene in known else "symbol"),
+        Name(gene, subject.name, "name"),
+        *(Name(gene, alias, "synonym") for alias in synonyms),
+    ]
+
+
+def name_table(names: Iterable[Name]) -> pa.Table:
+    """A row per distinct name of each gene. Its symbol is the first given, or else its id."""
+    kinds: dict[tuple[str, str], Kind] = {}
+    symbols: dict[str, str] = {}
+    for gene, alias, kind in names:
+        if alias and kind != "xref":
+            kinds.setdefault((gene, alias), kind)
+            if kind == "symbol":
+                symbols.setdefault(gene, alias)
+    rows = [(gene, symbols.get(gene, gene), alias, kind) for (gene, alias), kind in kinds.items()]
+    return pa.table(list(zip(*sorted(rows), strict=True)), SCHEMA)
+
+
+def _fold(name: str) -> str:
+    """Without case, or the database's prefix that only one side may write. A number keeps it."""
+    prefixes, _, bare = name.casefold().rpartition(":")
+    database = prefixes.rpartition(":")[2]
+    return f"{database}:{bare}" if bare.isdecimal() and database not in _NCBI else bare
+
+
+def _shape(name: str) -> str:
+    return re.sub(r"\d", "9", name.upper())
+
+
+def _is_distinctive(shape: str) -> bool:
+    return shape.count("9") >= _ID_DIGITS and shape.isalnum() and not shape.isdecimal()
+
+
+def _only(genes: set[str]) -> list[str]:
+    return list(genes) if len(genes) == 1 else []

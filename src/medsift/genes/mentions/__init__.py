@@ -1,0 +1,1 @@
+"""Finds where abstracts name genes, and refuses what only looks like a name."""

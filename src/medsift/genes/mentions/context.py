@@ -1,0 +1,116 @@
+"""Reads the few words on each side of a name for signs that it is, or is not, a gene."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from medsift.arrays import Bools, matches
+from medsift.genes.mentions.spans import Spans
+from medsift.text.tags import NOUNS, has_tag
+from medsift.text.tokens import Tokens
+
+LEFT, RIGHT = 6, 8  # Atoms.
+LIST_LENGTH = 24  # Atoms.
+
+_GENE_BEFORE = (
+    r"(?i)(\b(gene|locus|mutant|(expression|transcription|alleles?|loss|targets?) of"
+    r"|mutations? in|overexpressing|encoded by) |::|\b35S:)$"
+)
+_GENE_AFTER = (
+    r"^( (gene|locus|alleles?|promoter|mRNA|transcripts?|expression|protein|knockout|null)\b"
+    r"|( single| double| triple)? mutants?\b| mutations?\b|[ -]overexpress|::|:[A-Z]{3}|-[GY]FP"
+    r"|\(?[-+]/[-+])"
+)
+_SYMBOL = r"[A-Za-z]{3,}\d+[A-Za-z]?"
+_LIST_BEFORE = rf"\b{_SYMBOL}(,|,? and|,? or) $"
+_LIST_AFTER = rf"^(,|,? and|,? or) {_SYMBOL}\b"
+_GROUP_AFTER = (
+    r"(?i)^\)?[ -](like|type|related|(gene |protein |super|sub)?famil(y|ies)|class|clade"
+    r"|domains?|motifs?|box(es)?|(zinc[ -])?fingers?|repeats?|elements?)\b"
+)
+_PLURAL_AFTER = r"^\)? (genes|proteins|(transcription )?factors|enzymes|isoforms|\w+ases)\b"
+_SIBLINGS = re.compile(
+    r"(?:/-?|, ?-?|,? (?:and|or) -?)(\d{1,2}(?:[.;]\d+)?[A-Za-z]?|[A-Z])(?![\w%°]|\.\d)"
+)
+_QUANTITY = re.compile(r"[ -](?:[a-zµμ]{1,3}[Mg]?|days?|hours?|weeks?|fold|other|\w+s)\b")
+
+
+class Context(NamedTuple):
+    """The text on each side of each name, within its sentence."""
+
+    left: pa.StringArray
+    right: pa.StringArray
+
+    @classmethod
+    def of(cls, atoms: Tokens, spans: Spans, reach: int = RIGHT) -> "Context":
+        sentence = atoms.sentence[spans.starts]
+        first, last = atoms.sentence_offsets[sentence], atoms.sentence_offsets[sentence + 1]
+        left = atoms.text(np.maximum(spans.starts - LEFT, first), spans.starts)
+        right = atoms.text(spans.stops, np.minimum(spans.stops + reach, last))
+        spaced = np.append(atoms.spaced, False)
+        return cls(
+            pc.binary_join_element_wise(left, pc.if_else(spaced[spans.starts], " ", ""), ""),
+            pc.binary_join_element_wise(pc.if_else(spaced[spans.stops], " ", ""), right, ""),
+        )
+
+    def suggests_gene(self, text: pa.StringArray) -> Bools:
+        allele = matches(text, "^[a-z]{2,5}$") & matches(self.right, r"^-\d+[A-Z]?\b")
+        listed = matches(self.left, _LIST_BEFORE) | matches(self.right, _LIST_AFTER)
+        worded = matches(self.left, _GENE_BEFORE) | matches(self.right, _GENE_AFTER)
+        return allele | worded | (listed & matches(text, "^[A-Z]+[0-9]*$"))
+
+    def suggests_family(self) -> Bools:
+        """ "ARF proteins", but not "ARF and IAA proteins", where each may be one."""
+        in_list = matches(self.left, r"( and |/|, )$")
+        return matches(self.right, _GROUP_AFTER) | (matches(self.right, _PLURAL_AFTER) & ~in_list)
+
+    def objections(self, text: pa.StringArray) -> dict[str, Bools]:
+        """Reasons to refuse a name at this one place, whatever the rest of the abstract says."""
+        ion = matches(text, r"^([A-Z][a-z]?|CA|MG|FE|ZN)\d?$") & matches(self.right, r"^\(?\d?\+")
+        numbered = matches(text, r"^([A-Z]+|.* [A-Za-z]+)$") & matches(self.right, r"^-\d")
+        member = matches(text, r"^[^\d]+\d{1,3}$") & matches(self.right, r"^[.;]\d")
+        return {
+            "an ion": ion,
+            "names a family or a domain": matches(self.right, _GROUP_AFTER),
+            "part of a longer name": numbered | member,
+        }
+
+    def may_have_siblings(self) -> Bools:
+        return matches(self.right, r"^(/|, ?|,? and |,? or )-?(\d|[A-Z]\b)")
+
+
+def is_modified(atoms: Tokens, spans: Spans) -> Bools:
+    """Whether the word before may belong to the name, as "receptor" does to "kinase 1".
+
+    A change of case shows where a name starts: "the repressor FLOWERING LOCUS C".
+    """
+    before = np.maximum(spans.starts - 1, 0)
+    modifies = has_tag(atoms.tag[before], *NOUNS, "JJ", "VBG", "VBN") | ~atoms.spaced[spans.starts]
+    modifies &= matches(atoms.words, r"^[\pL\pN-]")[atoms.word[before]]
+    capitals = matches(atoms.words, "^[A-Z]")
+    starts_name = (
+        capitals[atoms.word[spans.starts]] & matches(atoms.words, "^[a-z]")[atoms.word[before]]
+    )
+    return modifies & ~starts_name & ~atoms.opens_sentence[spans.starts]
+
+
+def siblings(written: str, right: str) -> list[tuple[str, str]]:
+    """The further names in PIN1/2, phyA/B or "PIN1, 2 and 3", each with its text as written."""
+    found, end = [], 0
+    while item := _SIBLINGS.match(right, end):
+        if item[0][0] != "/" and _QUANTITY.match(right, item.end()) and not found:
+            break
+        ending = r"[A-Z]$" if item[1].isalpha() else r"\d+[A-Za-z]?$"
+        if re.search("[.;]", item[1]):
+            ending = r"\d+[.;]\d+$"
+        name, replaced = re.subn(ending, item[1], written)
+        if not replaced or (
+            item[1].isalpha() and written.isupper() and written.isalpha() and item[0][0] != "/"
+        ):
+            break
+        end = item.end()
+        found.append((name, written + right[:end]))
+    return found

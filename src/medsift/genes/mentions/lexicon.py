@@ -1,0 +1,91 @@
+"""The genes' names, found by key."""
+
+import re
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import pyarrow as pa
+
+from medsift.genes.mentions.spelling import key_of
+
+FAMILY_SIZE = 3  # A name is a family's when this many other genes have it with a number added.
+PREFIX_SHARE = 0.01  # Of the genes, those that must be listed with and without a species prefix.
+
+_SYMBOL = re.compile(r"[a-z]{3,6}\d[a-z\d.]{0,4}")
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    keys: list[str]  # Sorted.
+    aliases: dict[str, dict[str, str]]  # By key and then by gene: the name as listed.
+    keys_of: dict[str, list[str]]  # By gene.
+    holders: dict[str, str]  # By shared key: the one gene, if any, whose symbol it is.
+    families: frozenset[str]  # Keys such as "arf", where there are ARF1, ARF2 and ARF3.
+    species: str  # The species' prefix, as in AtMYB2, in lower case; "" if the names show none.
+
+    @classmethod
+    def of(cls, names: pa.Table) -> "Lexicon":
+        aliases: dict[str, dict[str, str]] = defaultdict(dict)
+        keys_of: dict[str, list[str]] = defaultdict(list)
+        official: dict[str, set[str]] = defaultdict(set)
+        columns = (names[column].to_pylist() for column in ("gene", "alias", "kind"))
+        for gene, alias, kind in zip(*columns, strict=True):
+            key = key_of(alias)
+            if kind in ("id", "symbol"):
+                official[key].add(gene)
+            if len(key) > 1 and key.islower() and gene not in aliases[key]:
+                aliases[key][gene] = alias
+                keys_of[gene].append(key)
+        _drop_placeholders(aliases, keys_of)
+        families, species = _families(aliases), _species_prefix(keys_of)
+        if species:
+            aliases = _with_and_without(species, aliases) | aliases
+        shared = {key: official[key] & it.keys() for key, it in aliases.items() if len(it) > 1}
+        holders = {key: min(genes) for key, genes in shared.items() if len(genes) == 1}
+        return cls(sorted(aliases), dict(aliases), dict(keys_of), holders, families, species)
+
+    def continues(self, start: str) -> bool:
+        """Whether any key starts so."""
+        place = bisect_left(self.keys, start)
+        return place < len(self.keys) and self.keys[place].startswith(start)
+
+
+def _drop_placeholders(aliases: dict[str, dict[str, str]], keys_of: dict[str, list[str]]) -> None:
+    """An unmapped locus, listed under its symbol, gives way to a mapped gene of that symbol."""
+    mapped = {gene for gene in keys_of if sum(map(str.isdigit, gene)) >= 5}
+    if 2 * len(mapped) > len(keys_of):
+        for key, genes in aliases.items():
+            if len(genes) > 1 and not mapped.isdisjoint(genes):
+                aliases[key] = {gene: alias for gene, alias in genes.items() if gene in mapped}
+
+
+def _families(aliases: dict[str, dict[str, str]]) -> frozenset[str]:
+    members: dict[str, set[str]] = defaultdict(set)
+    for key, genes in aliases.items():
+        for stem in {key.rstrip("0123456789").rstrip("."), key[:-1] if key[-2] <= "9" else key}:
+            if stem != key and stem in aliases:
+                members[stem] |= genes.keys() - aliases[stem].keys()
+    return frozenset(stem for stem, genes in members.items() if len(genes) >= FAMILY_SIZE)
+
+
+def _species_prefix(keys_of: dict[str, list[str]]) -> str:
+    prefixes = Counter(prefix for keys in keys_of.values() for prefix in _prefixes(keys))
+    prefix = max(sorted(prefixes), key=prefixes.__getitem__, default="")
+    return prefix if prefixes[prefix] >= max(2, PREFIX_SHARE * len(keys_of)) else ""
+
+
+def _prefixes(keys: Iterable[str]) -> set[str]:
+    return {key[:2] for key in keys if key[2:] in keys and key[:2].isalpha()}
+
+
+def _with_and_without(
+    species: str, aliases: dict[str, dict[str, str]]
+) -> dict[str, dict[str, str]]:
+    """Lists hold ATMYB2 or MYB2 as chance has it, and authors write both."""
+    added = {species + key: genes for key, genes in aliases.items() if _SYMBOL.fullmatch(key)}
+    for key, genes in aliases.items():
+        if key.startswith(species) and _SYMBOL.fullmatch(key[2:]):
+            added[key[2:]] = genes
+    return added

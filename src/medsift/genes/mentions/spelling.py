@@ -1,0 +1,75 @@
+"""Cuts names into atoms, and gives all the spellings of a name one key.
+
+An atom is a run of digits, a run of letters of one case, or any other sign. The key drops case and
+punctuation, so PIN-FORMED 1 and Pinformed1 share one, but it keeps PIP2;1 apart from PIP21.
+"""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+ATOM = re.compile(r"(?<![A-Za-z\d])[A-Z][a-z]+|[A-Z]+|[a-z]+|[0-9]+|\S")
+
+_HYPHENS = str.maketrans("‐‑‒–−", "-----")
+_BETWEEN_DIGITS = re.compile(r"(?<=\d)[^a-z\d]+(?=\d)")
+_PUNCTUATION = re.compile(r"[^a-z\d\0]+")
+
+
+def key_of(name: str) -> str:
+    folded = _BETWEEN_DIGITS.sub("\0", to_ascii(name).lower())
+    return _PUNCTUATION.sub("", folded).replace("\0", ".")
+
+
+def extend_key(key: str, atom_key: str) -> str:
+    """The key of a name with one more atom."""
+    return f"{key}.{atom_key}" if key[-1] <= "9" and atom_key[0] <= "9" else key + atom_key
+
+
+def to_ascii(text: str) -> str:
+    """With Greek letters spelled out, accents dropped and every dash a hyphen."""
+    return text if text.isascii() else "".join(map(_ascii_letter, text.translate(_HYPHENS)))
+
+
+@lru_cache(maxsize=4096)
+def _ascii_letter(letter: str) -> str:
+    base = unicodedata.normalize("NFKD", letter.replace("∆", "Δ"))[0]
+    name = unicodedata.name(base, "").replace("LAMDA", "LAMBDA")
+    if name.startswith("GREEK"):
+        return name.split()[-1].lower()
+    return base if base.isascii() else "~"
+
+
+def is_spelling_of(written: str, alias: str) -> bool:
+    """Whether two strings of one key differ only in ways that authors' spellings do."""
+    theirs = _gaps(alias)
+    return all(
+        _may_part(*parts, theirs.get(place, ("", "", ""))[1])
+        for place, parts in _gaps(written).items()
+    )
+
+
+def _gaps(name: str) -> dict[int, tuple[str, str, str]]:
+    """Each gap between runs of letters and digits, with its neighbours, by its place in the key."""
+    parts = re.split(r"([^A-Za-z\d]+)", to_ascii(name))
+    gaps, place = {}, 0
+    for left, gap, right in zip(parts[::2], parts[1::2], parts[2::2], strict=False):
+        place += len(left)
+        gaps[place] = (left, gap, right)
+    return gaps
+
+
+def _may_part(left: str, gap: str, right: str, listed: str) -> bool:
+    if gap == listed:
+        return True
+    # In lower case a hyphen and a number make an allele: ft-1 is not FT1, nor pin1-2 PIN1.2.
+    allele = (
+        gap == "-" and right[0].isdigit() and left.islower() and len(left.rstrip("0123456789")) < 5
+    )
+    if left[-1].isdigit() and right[0].isdigit():
+        return gap in (".", ";", ":", "-", "_") and not allele
+    if listed:
+        return set(gap) <= {" ", "-", *listed}
+    if gap == "-":
+        return not allele and (right[0].isdigit() or left[-1].isdigit() or len(left + right) > 4)
+    word = len(left) >= 5 or (len(left) >= 3 and left.isupper())
+    return gap == " " and word and (right[0].isdigit() or len(left + right) > 7)

@@ -1,0 +1,130 @@
+"""What the files of gene names and of gene labels share: fixed layouts and a species column."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from operator import itemgetter
+from pathlib import Path
+from typing import NamedTuple
+
+from medsift.accounting import Tally
+from medsift.errors import InputError
+from medsift.readers.columns import Columns
+from medsift.readers.delimited import split_rows
+from medsift.readers.files import read_head, read_lines
+from medsift.readers.tables import read_rows
+
+TAXON_COLUMN = ("tax_id", "taxon_id", "ncbi_taxon_id")
+MAIN_TAXON_SHARE = 0.9  # One species' file also holds a few rows of its strains and relatives.
+MAX_TAXA = 100
+
+_OTHER_SPECIES = "of another species"
+
+Row = dict[str, str]
+
+
+class Layout(NamedTuple):
+    """A database's tab-separated format, whose columns are known by their place."""
+
+    name: str
+    signature: bytes  # Matches at the start of a line of data.
+    order: str  # The columns' names, with "_" for those that are not needed.
+    width: int  # The fewest cells that a whole row has.
+
+
+def find_layout(path: Path, layouts: Iterable[Layout]) -> Layout | None:
+    """None stands for a table with a header."""
+    lines = read_head(path).splitlines()
+    found = (it for it in layouts if any(re.match(it.signature, line) for line in lines))
+    return next(found, None)
+
+
+class GeneTable:
+    """The rows of one species, streamed. `taxon` is known once they have been read."""
+
+    def __init__(
+        self, path: Path, columns: Columns, layout: Layout | None, taxon: int | None, item: str
+    ) -> None:
+        self.path, self.columns, self.layout, self.item = path, columns, layout, item
+        self.taxon = taxon
+
+    def read(self, tally: Tally) -> list[Row]:
+        """A cell that holds only "-", NCBI's mark for none, comes back empty."""
+        taxa: Counter[str] = Counter()
+        rows = []
+        for cells in self._cells(taxa):
+            row = dict(zip(self.columns.names, cells, strict=True))
+            row = {name: "" if cell == "-" else cell for name, cell in row.items()}
+            # A GAF may add an interacting species: taxon:3702|taxon:223353.
+            row["taxon"] = row["taxon"].partition("|")[0].rpartition(":")[2]
+            taxa[row["taxon"]] += 1
+            if self.taxon is None and len(taxa) > MAX_TAXA:
+                raise self._needs_taxon("holds many species", taxa)
+            if self.taxon is None or row["taxon"] in ("", str(self.taxon)):
+                rows.append(row)
+        self._settle_taxon(taxa)
+        rows = [row for row in rows if row["taxon"] in ("", str(self.taxon))]
+        tally.drop(self.item, taxa.total() - len(rows), _OTHER_SPECIES)
+        return rows
+
+    def _settle_taxon(self, taxa: Counter[str]) -> None:
+        named = Counter({taxon: count for taxon, count in taxa.items() if taxon})
+        if not named:
+            return
+        main, count = named.most_common(1)[0]
+        if self.taxon is not None:
+            if str(self.taxon) not in named:
+                raise self._needs_taxon(f"has no row of taxon {self.taxon}", named)
+        elif not main.isdecimal():
+            raise self._needs_taxon("has taxa that are not NCBI's numbers", named)
+        elif count < MAIN_TAXON_SHARE * named.total():
+            raise self._needs_taxon("holds several species", named)
+        else:
+            self.taxon = int(main)
+
+    def _needs_taxon(self, problem: str, taxa: Counter[str]) -> InputError:
+        seen = ", ".join(taxon for taxon, _ in taxa.most_common(5))
+        fix = "Set genes.taxon to the NCBI taxon number of the species to study"
+        return InputError(self.path, f"{problem} (its taxa include {seen})", fix)
+
+    def _cells(self, taxa: Counter[str]) -> Iterator[Sequence[str]]:
+        if self.layout is None:
+            yield from read_rows(self.path, self.columns)
+            return
+        order = self.layout.order.split()
+        pick = itemgetter(*(order.index(n) if n in order else -1 for n in self.columns.names))
+        lines = read_lines(self.path)
+        if order[0] == "taxon" and self.taxon is not None:
+            lines = _of_taxon(lines, str(self.taxon), taxa)
+        lines = (line for line in lines if not line.startswith(("!", "#", '"!')))
+        started = False
+        for cells in split_rows(lines, "\t"):
+            # Whatever stands above the first row of data is a title or a header.
+            started = started or bool(re.match(self.layout.signature, "\t".join(cells).encode()))
+            if started and any(map(str.strip, cells)):
+                self._check_width(cells, self.layout)
+                yield list(map(str.strip, pick([*cells, *[""] * len(order)])))
+
+    def _check_width(self, cells: list[str], layout: Layout) -> None:
+        if len(cells) < layout.width:
+            problem = (
+                f"has a row of {len(cells)} cells, starting {' '.join(cells)[:40]!r}, "
+                f"where {layout.name} has at least {layout.width}"
+            )
+            raise InputError(self.path, problem, "Download it again, in case it was cut off")
+
+
+def _of_taxon(lines: Iterable[str], taxon: str, taxa: Counter[str]) -> Iterator[str]:
+    """Skip other species unparsed: NCBI's files of all species have tens of millions of rows."""
+    for line in lines:
+        first = line.partition("\t")[0]
+        if first == taxon or not first.isdecimal():
+            yield line
+        else:
+            taxa[first] += 1
+
+
+def split_list(cell: str, loosely: bool = False) -> list[str]:
+    """The items of "A|B", and `loosely` those of "A, B" and "A;B" too. PIP2;1 stays whole."""
+    items = re.split(r"[,;](?!\d)", cell) if loosely and "|" not in cell else cell.split("|")
+    return [item for item in map(str.strip, items) if item]

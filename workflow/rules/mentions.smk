@@ -1,0 +1,74 @@
+"""The genes of a study, and where the abstracts name them.
+
+Reads the study's gene names, labels and ontology, the tagged batches and their acronyms, and MeSH.
+Writes results/genes/mentions.parquet and aliases.tsv, and the catalogue in results/work/genes/:
+names, annotations, ontology and classes.
+"""
+
+from medsift.genes.settings import GeneSettings
+
+CATALOGUE = settings.genes or GeneSettings()
+
+
+rule mentions:
+    input:
+        mentions="results/genes/mentions.parquet",
+        aliases="results/genes/aliases.tsv",
+
+
+rule catalogue_genes:
+    input:
+        names_file=local(CATALOGUE.names),
+        labels_file=local(CATALOGUE.labels),
+        ontology_file=local(CATALOGUE.ontology),
+    output:
+        names="results/work/genes/names.parquet",
+        annotations="results/work/genes/annotations.parquet",
+        ontology="results/work/genes/ontology.parquet",
+        classes="results/work/genes/classes.parquet",
+        tally="results/accounting/catalogue_genes.parquet",
+    log:
+        "results/logs/catalogue_genes.log",
+    benchmark:
+        "results/benchmarks/catalogue_genes.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(2000, 1),
+        runtime=minutes(5, 0.01),
+    params:
+        code=code_hash("catalogue_genes.py"),
+        wanted=CATALOGUE.classes,
+        evidence=CATALOGUE.evidence,
+        taxon=CATALOGUE.taxon,
+    script:
+        "../scripts/catalogue_genes.py"
+
+
+rule find_mentions:
+    input:
+        tokens=expand("results/work/tokens/{batch}.parquet", batch=BATCHES),
+        definitions=expand("results/work/definitions/{batch}.parquet", batch=BATCHES),
+        survivors="results/work/survivors.parquet",
+        names="results/work/genes/names.parquet",
+        mesh=MESH,
+    output:
+        mentions="results/genes/mentions.parquet",
+        aliases="results/genes/aliases.tsv",
+        tally="results/accounting/find_mentions.parquet",
+    log:
+        "results/logs/find_mentions.log",
+    benchmark:
+        "results/benchmarks/find_mentions.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 4
+    resources:
+        mem_mb=memory(3500, 0),
+        runtime=minutes(5, 0.02),
+    params:
+        code=code_hash("find_mentions.py"),
+        exclude=CATALOGUE.exclude_aliases,
+    script:
+        "../scripts/find_mentions.py"

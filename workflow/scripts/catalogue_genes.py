@@ -1,0 +1,5 @@
+from job import run
+
+from medsift.genes.catalogue.stage import write_catalogue
+
+run(snakemake, write_catalogue)
