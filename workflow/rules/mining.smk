@@ -20,7 +20,7 @@ rule mine_compounds:
         ENVIRONMENT
     threads: 2
     resources:
-        mem_mb=memory(1000, 2),
+        mem_mb=memory(1000, 3),
         runtime=minutes(5, 0.01),
     params:
         code=code_hash("mine_compounds.py"),

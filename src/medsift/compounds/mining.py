@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 from medsift.accounting import Tally
 from medsift.arrays import Bools, Ints, matches
 from medsift.database import connect
+from medsift.progress import progress
 from medsift.text.lemmas import singular
 from medsift.text.store import read_tokens
 from medsift.text.tags import NOUNS, has_tag
@@ -58,7 +59,7 @@ def mine_compounds(
 ) -> None:
     """Write the compounds of a corpus's token files, and the counts of what was left out."""
     counts = Tally("compound mining")
-    shards = read_tokens(tokens, survivors)
+    shards = progress(read_tokens(tokens, survivors), "mining compounds", unit="shards")
     write_counts((find_compounds(shard, counts) for shard in shards), mined, workers)
     counts.write(tally)
 
