@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterator
 from enum import IntEnum
-from itertools import accumulate
 from typing import NamedTuple
 
-from medsift.acronyms.short_forms import is_short_form, is_symbol
+from medsift.acronyms.short_forms import has_words, is_short_form, is_symbol, may_stand_for
 
 REACH = 160  # The longest long form, in characters.
 
@@ -14,12 +13,13 @@ REACH = 160  # The longest long form, in characters.
 class Layout(IntEnum):
     BRACKETED = 0  # long form (SF)
     UNSPACED = 1  # long form(SF)
-    FIRST_ITEM = 2  # long form (SF; other things)
-    LAST_ITEM = 3  # long form (other things; SF)
-    COORDINATED = 4  # long form and other form (SF and OF)
-    REVERSED = 5  # SF (long form)
-    APPOSED = 6  # (long form, SF)
-    GLOSSARY = 7  # SF, long form;
+    MEASURED = 2  # long form (SF = 1.5)
+    FIRST_ITEM = 3  # long form (SF; other things)
+    LAST_ITEM = 4  # long form (other things; SF)
+    COORDINATED = 5  # long form and other form (SF and OF)
+    REVERSED = 6  # SF (long form)
+    APPOSED = 7  # (long form, SF)
+    GLOSSARY = 8  # SF, long form;
 
 
 class Candidate(NamedTuple):
@@ -38,46 +38,47 @@ _PLAINER |= dict.fromkeys("\u00a0\u2002\u2005\u2009\u200a\u202f", " ")
 _FULL_STOP = re.compile(
     r"\. (?:(?=[^a-z])(?<!\bSt\. )(?<!\b[cp]v\. )|(?<=[\w)]{4}\. )(?<!subsp\. ))"
 )
-_STATISTIC = r"[nNpPr] ?[=<>]|[\W\d]++(?<=\))"
-_NESTED = r"(?:[^()\n]++|\((?:[^()\n]++|\([^()\n]*+\))*+\))++"
-_BRACKET = re.compile(rf"\((?!{_STATISTIC})(?=({_NESTED})[)\n])")
-_ITEM_BORDER = re.compile(r"([;,:] (?:or )?| ?= ?|;(?!\d)| or )")
+_STATISTIC = r"[nNpPr] ?[=<>]|[^A-Za-z()\n]*+\)|95% ?CI"
+# The counts keep the time linear in a text of brackets that never close.
+_NESTED = r"(?:[^()\n]{1,300}+|\((?:[^()\n]{1,99}+|\([^()\n]{0,99}+\)){0,9}+\)){1,19}+"
+_BRACKET = re.compile(rf"\((?!{_STATISTIC})(?= ?+({_NESTED})[)\n])")
+_PHRASE_END = re.compile(r"(?: \([^()]{5,}\)|(?<=[a-z])['’])$")  # "catalase (EC 1.11.1.6) (CAT)"
+_ITEM_BORDER = re.compile(r"([;,:] (?:or )?|= ?|;(?!\d)| (?:or |= ?))")
+_ITEM = re.compile(
+    r" *+(?:(?:here(?:in)?(?:after)?|henceforth|also|so-called|called|termed|named|designated"
+    r"|known|abbreviated|referred|denoted|as|to|or),? )*+[\"'‘“]?+"
+    r"([^A-Za-z ]{0,9}+[A-Za-z][^ ]*?(?: [^ ]+?){0,2}?)[ \"'’”]*"
+)
+_NUMBER = re.compile(r" *[-−]?[\d.]+(?![\w,-]*[A-Za-z])")
 _CONJUNCTION = re.compile(r",? (?:and/or|and|or) |[,;] ")
 _RESPECTIVELY = re.compile(r",? respectively.*")
-_ITEM = re.compile(
-    r" *(?:(?:here(?:in)?(?:after)?|henceforth|also|so-called|called|termed|named|designated"
-    r"|known|abbreviated|referred|denoted|as|to|or),? )*[\"'‘“]?"
-)
-_WORDS = re.compile(r"[a-z]{4}|[A-Z]{5}")
-_GLOSSARY_HINT = re.compile(r"; [^\s,;]{2,12}(?:[,:]| =) [^;\n]{4,100}(?:;|$)", re.MULTILINE)
-_GLOSSARY_ENTRY = re.compile(
-    r"(?:^|[;:] )([^\s,;]{2,12})(?:[,:]| =) ([^;:\n]{4,100}?)(?=;|\.?$)", re.MULTILINE
-)
+_ENTRY = r"([^\s,;]{2,12})(?:[,:]| =) ([^;:\n]{4,100}?)(?=;|\.?$)"
+_LATER_ENTRY = re.compile(f"; {_ENTRY}", re.MULTILINE)
+_ANY_ENTRY = re.compile(f"(?:^|[;:] ){_ENTRY}", re.MULTILINE)
 
 
 def find_candidates(written: str) -> Iterator[Candidate]:
     """Every reading of every bracket and glossary entry. None reaches past its sentence."""
     text = _plain(written)
     for bracket in _BRACKET.finditer(text):
-        inside, start = bracket[1], bracket.end()
-        if len(inside) > 2 * REACH:
-            continue
-        line = text[start - REACH if start > REACH else 0 : start - 1].rpartition("\n")[2]
+        opening, start, inside = bracket.start(), bracket.start(1), bracket[1].rstrip()
+        line = text[opening - REACH if opening > REACH else 0 : opening].rpartition("\n")[2]
         before = line.rstrip(' ,"”')
-        stop = start - 1 - len(line) + len(before)
         spaced = len(before) < len(line)
+        if before.endswith((")", "'", "’")):
+            before = _PHRASE_END.sub("", before)
+        stop = opening - len(line) + len(before)
         if not is_short_form(inside):
             yield from _listed(inside, start, before, stop)
-        elif spaced and not _is_label(inside, text):
+        elif spaced and not _is_label(inside, text, start):
             yield Candidate(Layout.BRACKETED, start, inside, before, stop)
-        elif is_symbol(inside):
+        elif is_symbol(inside) and has_words(before[-20:]):
             yield Candidate(Layout.UNSPACED, start, inside, before, stop)
-        if len(inside) > 4 and _WORDS.search(inside):
-            yield from _reversed(inside, start, before, stop)
-    if _GLOSSARY_HINT.search(text):
-        for entry in _GLOSSARY_ENTRY.finditer(text):
-            if is_symbol(entry[1]) and _WORDS.search(entry[2]):
-                yield Candidate(Layout.GLOSSARY, entry.start(1), entry[1], entry[2], entry.end(2))
+        if spaced and len(inside) > 5:
+            short = before.rpartition(" ")[2].lstrip('("“')
+            if may_stand_for(short, inside):
+                yield from _reversed(short, stop - len(short), inside, start)
+    yield from _glossary(text)
 
 
 def _plain(text: str) -> str:
@@ -88,39 +89,56 @@ def _plain(text: str) -> str:
     return _FULL_STOP.sub(".\n", text)
 
 
-def _is_label(inside: str, text: str) -> bool:
+def _is_label(inside: str, text: str, start: int) -> bool:
     """Whether this is one of "(A)", "(B)" and so on."""
-    return inside in "ABCDEF" and "(A)" in text and "(B)" in text
+    if len(inside) > 1 or inside not in "ABCDEF":
+        return False
+    nearby = text[max(0, start - 1000) : start + 1000]
+    return "(A)" in nearby and "(B)" in nearby
 
 
-def _reversed(inside: str, start: int, before: str, stop: int) -> Iterator[Candidate]:
-    short = before.rpartition(" ")[2].lstrip('("“')
-    if is_symbol(short):
-        item = inside.partition("; ")[0].rstrip(' "”')
-        for phrase in dict.fromkeys([item, item.partition(", ")[0]]):
-            yield Candidate(Layout.REVERSED, stop - len(short), short, phrase, start + len(phrase))
+def _reversed(short: str, site: int, inside: str, start: int) -> Iterator[Candidate]:
+    item = inside.partition("; ")[0].rstrip(' "”')
+    for phrase in dict.fromkeys([item, item.partition(", ")[0]]):
+        if may_stand_for(short, phrase):
+            yield Candidate(Layout.REVERSED, site, short, phrase, start + len(phrase))
+
+
+def _glossary(text: str) -> Iterator[Candidate]:
+    if any(may_stand_for(*entry) for entry in _LATER_ENTRY.findall(text)):
+        for entry in _ANY_ENTRY.finditer(text):
+            if may_stand_for(entry[1], entry[2]):
+                yield Candidate(Layout.GLOSSARY, entry.start(1), entry[1], entry[2], entry.end(2))
 
 
 def _listed(inside: str, start: int, before: str, stop: int) -> Iterator[Candidate]:
     """Readings of a bracket that holds more than a short form."""
     parts = _ITEM_BORDER.split(inside)  # Items, with their borders between them.
-    places = list(accumulate(map(len, parts), initial=start))
     for at in range(0, len(parts), 2):
-        introduction = _ITEM.match(parts[at]).end()  # type: ignore[union-attr]
-        site, short = places[at] + introduction, parts[at][introduction:].rstrip(" \"'’”")
-        is_last = at + 1 == len(parts)
-        if at == 0 and is_short_form(short) and (len(short) > 1 or "=" not in inside[:3]):
-            yield Candidate(Layout.FIRST_ITEM, site, short, before, stop)
-        if not is_symbol(short):
+        item = _ITEM.fullmatch(parts[at])
+        if not item or not is_short_form(item[1]):
             continue
-        if at and is_last:
+        place = start + len("".join(parts[:at]))
+        site, short = place + item.start(1), item[1]
+        following = parts[at + 2] if at + 1 < len(parts) else ""
+        if at == 0 and (layout := _leading_layout(short, following)):
+            yield Candidate(layout, site, short, before, stop)
+        if at and not following and is_symbol(short):
             yield Candidate(Layout.LAST_ITEM, site, short, before, stop)
-        if at and _WORDS.search(parts[at - 2]):
-            yield Candidate(Layout.APPOSED, site, short, parts[at - 2], places[at - 1])
-        if not is_last and _WORDS.search(parts[at + 2]):
-            yield Candidate(Layout.GLOSSARY, site, short, parts[at + 2], places[at + 3])
+        if at and may_stand_for(short, parts[at - 2]):
+            yield Candidate(Layout.APPOSED, site, short, parts[at - 2], place - len(parts[at - 1]))
+        if following and may_stand_for(short, following):
+            end = place + len("".join(parts[at : at + 3]))
+            yield Candidate(Layout.GLOSSARY, site, short, following, end)
     if (len(parts) > 1 or " and" in inside) and (" and" in before or " or " in before):
         yield from _coordinated(inside, start, before, stop)
+
+
+def _leading_layout(short: str, following: str) -> Layout | None:
+    """How to read a bracket's first item. "(mean, 4)" and "(t = 2.1)" define nothing."""
+    if _NUMBER.match(following):
+        return Layout.MEASURED if is_symbol(short) else None
+    return Layout.FIRST_ITEM if len(short) < 4 or is_symbol(short) else None
 
 
 def _coordinated(inside: str, start: int, before: str, stop: int) -> Iterator[Candidate]:

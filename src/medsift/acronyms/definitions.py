@@ -14,13 +14,13 @@ import numpy as np
 import pyarrow as pa
 
 from medsift.acronyms.proposals import Definition, Proposals, propose
-from medsift.arrays import Ints
 
 SCHEMA = pa.schema([("row", pa.int32()), ("short", pa.string()), ("long", pa.string())])
 BUNDLED = Path(__file__).parents[1] / "data" / "acronym_weights.json"
 TEXTS_AT_ONCE = 2_000
+SCALE = 100  # Weights are log odds times this: whole numbers add up alike in any order.
 
-Weights = Mapping[str, int]  # Hundredths of a log odds: whole numbers add up alike everywhere.
+Weights = Mapping[str, int]
 
 
 def find_definitions(titles: pa.Array, abstracts: pa.Array) -> pa.Table:
@@ -43,12 +43,12 @@ def join_parts(documents: Iterable[Sequence[str]]) -> list[str]:
 
 
 def choose(proposals: Proposals, weights: Weights) -> list[Definition]:
-    """Each site's best proposal, where that is likelier than no definition at all."""
-    score: Ints = proposals.features @ np.array([weights[name] for name in proposals.names], int)
-    likely = np.flatnonzero(score > 0)
-    ranked = likely[np.lexsort((-score[likely], proposals.site[likely]))]
-    best = ranked[np.diff(proposals.site[ranked], prepend=-1) > 0]
-    return list(dict.fromkeys(proposals.definitions(best)))
+    """At each site, the proposal that is likelier than all others and no definition together."""
+    score = proposals.features @ np.array([weights[name] for name in proposals.names], np.int32)
+    odds = np.exp(score / SCALE)
+    site = np.unique(proposals.site, return_inverse=True)[1]
+    chosen = np.flatnonzero(2 * odds > np.bincount(site, odds)[site] + 1)
+    return list(dict.fromkeys(proposals.definitions(chosen[np.argsort(site[chosen])])))
 
 
 @cache

@@ -89,6 +89,7 @@ class Evidence:
             "first letter missing": missing[0],
             "first letter moved": moved[0],
             "last letter missing": missing[-1],
+            "last capital is no initial": ~initial[-1] & upper[-1],
             "half missing": 2 * missing.sum(axis=0) >= len(missing),
             "none missing": ~missing.any(axis=0),
             "only digits missing": ~(missing & ~digit & ~plural).any(axis=0),
@@ -128,7 +129,7 @@ class Evidence:
             "skipped words, half": 2 * idle_words >= words,
             "skipped words at the end": count(idle & trailing),
             "skipped first word": count(idle & is_first),
-            "skipped first piece": count(skipped & is_first),
+            "skipped first piece": count(skipped & is_first & ~idle),
             "skipped parts": count(skipped & ~idle & (kind <= Piece.PART)),
             "skipped numbers": count(skipped & (kind == Piece.NUMBER)),
             "skipped parts at the end": count(trailing & ~idle & (kind <= Piece.NUMBER)),
@@ -139,6 +140,7 @@ class Evidence:
             "commas": count(mark == ord(",")),
             "colons": count((mark == ord(";")) | (mark == ord(":"))),
             "one word": words == 1,
+            "only short pieces": count(pieces.length[self.piece] > 3) == 0,
         }
 
     def _start(self) -> Features:
@@ -160,8 +162,11 @@ class Evidence:
         after_word = opens_word & ~after_function & ~after_mark
         capital = char.take(start) == Char.UPPER
         capitals = capital & (char.take(start + 1) == Char.UPPER)
+        after_article = after_function & (
+            (first < 2) | (pieces.window[np.maximum(first - 2, 0)] != self.found.window)
+        )
         return {
-            "starts the phrase": opens_phrase,
+            "starts the phrase": opens_phrase | after_article,
             "starts with a function word": (kind == Piece.LINKING) | (kind == Piece.CLAUSE),
             "starts with a number": kind == Piece.NUMBER,
             "starts with a bracket": kind == Piece.ASIDE,
@@ -173,6 +178,7 @@ class Evidence:
             "starts after a slash or bracket": (key.take(start - 1) == ord("/"))
             | (~opens_word & (kind_before == Piece.ASIDE)),
             "starts after a short prefix": ~opens_word & (pieces.length[before] < 3),
+            "starts after a number": ~opens_word & (kind_before == Piece.NUMBER),
             "starts without a gap": char.take(start - 1) >= Char.DIGIT,
             "starts after a function word": opens_word & after_function,
             "starts after a mark": after_mark,

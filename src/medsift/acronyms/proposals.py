@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from medsift.acronyms.alignment import align
-from medsift.acronyms.candidates import REACH, Candidate, Layout, find_candidates
+from medsift.acronyms.candidates import REACH, Candidate, find_candidates
+from medsift.acronyms.context import Context
 from medsift.acronyms.features import Evidence, Features
 from medsift.acronyms.short_forms import letters_of
 from medsift.acronyms.windows import read_characters, read_windows
@@ -44,7 +45,7 @@ def propose(texts: Sequence[str]) -> Proposals:
     site = row.astype(np.int64) << 32 | np.array([each.site for each in candidates], int)
     letters = [letters_of(each.short) for each in candidates]
     sizes = np.array([len(each) for each in letters], int)
-    context = _context(candidates, [texts[at] for at in row.tolist()])
+    context = Context(candidates, [texts[at] for at in row.tolist()])
 
     names: list[str] = []
     matrices, chosen, lengths = [], [], []
@@ -54,10 +55,7 @@ def propose(texts: Sequence[str]) -> Proposals:
         window, length, features = _aligned([letters[at] for at in members], phrases, size)
         chosen.append(np.array(members, int)[window])
         lengths.append(length)
-        features |= {name: values[chosen[-1]] for name, values in context.items()}
-        features["enclosed, but starts late"] = (
-            features["enclosed"] & ~features["starts the phrase"]
-        )
+        features |= context.features(chosen[-1], features)
         names = list(features)
         matrices.append(np.array(list(features.values()), np.int8))
     candidate = np.concatenate(chosen)
@@ -81,19 +79,3 @@ def _aligned(letters: list[str], phrases: list[str], size: int) -> tuple[Ints, I
     found = align(keys, windows)
     length = width - 1 - windows.pieces.start[found.first] % width
     return found.window, length, Evidence(keys, kinds, windows, found).features()
-
-
-def _context(candidates: list[Candidate], texts: list[str]) -> Features:
-    """The features that all the proposals of a candidate share."""
-    layout = np.array([each.layout for each in candidates], int)
-    used_again = [
-        len(each.short) > 1 and text.find(each.short.removesuffix("s"), each.site + 1) > 0
-        for each, text in zip(candidates, texts, strict=True)
-    ]
-    return {
-        "short: used again": np.array(used_again, bool),
-        "short: several words": np.array([" " in each.short for each in candidates], bool),
-        **{f"layout: {each.name.lower()}": layout == each for each in Layout if each},
-        "enclosed": layout >= Layout.REVERSED,
-        "bias": np.ones(len(layout), bool),
-    }

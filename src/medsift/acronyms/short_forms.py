@@ -3,49 +3,67 @@
 import re
 from functools import lru_cache
 
-from medsift.acronyms.symbols import FUNCTION_WORDS, GREEK
+from medsift.acronyms.symbols import FUNCTION_WORDS, GREEK_LETTERS
 
 MAX_LETTERS = 14
+MAX_LENGTH = 30
 
-_SHAPE = re.compile(r"[^\W_][^\s=<>≤≥±%:]{0,23}(?: [^\s=<>≤≥±%:;&]{1,10}){0,2}(?<![,;])")
-_GREEK_NAME = re.compile("|".join(name for name in GREEK if len(name) > 3))
-_NOT_ALPHANUMERIC = re.compile(r"[\W_]")
-_WORD = re.compile(r"(?<![^ ])[A-Z]?[a-z]{4,}(?![^ ])")
+_SHAPE = re.compile(r"[(-]?[^\W_][^\s=<>≤≥±%:]*+(?: [^\s=<>≤≥±%:;&]{1,10}+){0,2}(?<![,;])")
 _NEVER = re.compile(
     r"""
-      [\W\d]+ (?:\ [a-zµμ/]+ | [a-z]+ | \ [mnµμ]?M | \ [a-zµμ]+/\w+ | \ k?Da? )?  # A quantity.
-    | (?:i\.?e|e\.?g|Figs?|Table|Ref|[Gg]roups?)\b.* | .* (?:\ vs\. | \ al\. | ,\  | ;\D) .*
-    | .* \ (?:\d*\.\d+ | (?:19|20)\d\d)  # A statistic or a citation.
-    | i{1,3} | iv | vi{0,3} | [abc] | L\.  # An item of a list, or Linnaeus.
+      [^A-Za-zΑ-ω]+
+    | [\W\d]++ (?: (?<=\ ) (?: [mnµμ]?M | k?Da? ) | [a-zµμ/]+ )     # A quantity.
+    | (?: [\W\d]++ )? [kmnµμ]? (?: g | mol | Eq | U ) / \w+                     # A unit.
+    | (?: i\.?e | e\.?g | Figs? | Table | Ref | [Gg]roups? ) \b .*
+    | .* (?: \ vs\. | \ al\. | ,\  | ;\D ) .*
+    | .* \ (?: \d*\.\d+ | (?:19|20)\d\d )                            # A statistic or a citation.
+    | i{1,3} | iv | vi{0,3} | I{2,3} | [abc] | [A-Z]\.               # A list's item or an initial.
     """,
     re.VERBOSE,
 )
+_GREEK_NAME = re.compile("|".join(name for name in GREEK_LETTERS if len(name) > 3))
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]")
+_PLAIN_WORD = re.compile(r"(?<![^ ])[A-Z]?[a-z]{4,}(?![^ ])")
+_WORDS = re.compile(r"[a-z]{4}|[A-Z]{5}")
 
 
-@lru_cache(maxsize=1 << 16)
 def is_short_form(text: str) -> bool:
     """Whether `text` could be one. This is generous, since the scorer has the last word."""
-    if text.isalpha() and text.isupper():
-        return len(text) <= MAX_LETTERS and text not in ("II", "III")
-    if not _SHAPE.fullmatch(text) or _NEVER.fullmatch(text):
-        return False
-    if text.count("(") != text.count(")"):
-        return False
-    letters, words = letters_of(text), text.split()
-    if len(letters) > MAX_LETTERS or not FUNCTION_WORDS.isdisjoint(words):
-        return False
-    if letters.islower() and (len(letters) > 7 or len(words) > 2):
-        return False
-    plain_words = len(_WORD.findall(_GREEK_NAME.sub("", text)))
-    return plain_words == 0 or (plain_words == 1 and (len(words) > 1 or len(text) < 7))
-
-
-def is_symbol(text: str) -> bool:
-    """Whether `text` is a short form that no one would take for a word, as rare layouts need."""
-    return len(text) > 1 and not text[1:].islower() and is_short_form(text)
+    return len(text) <= MAX_LENGTH and letters_of(text) != ""
 
 
 @lru_cache(maxsize=1 << 16)
 def letters_of(short: str) -> str:
-    """The letters and digits of a short form. A spelled-out Greek letter counts as one."""
-    return _NOT_ALPHANUMERIC.sub("", _GREEK_NAME.sub(lambda name: GREEK[name[0]], short))
+    """A short form's letters and digits, with "alpha" as one letter. Empty for any other text."""
+    if short.isascii() and short.isalpha() and short.isupper() and not short.startswith("II"):
+        return short if len(short) <= MAX_LETTERS else ""
+    if not _SHAPE.fullmatch(short) or _NEVER.fullmatch(short):
+        return ""
+    words = short.split()
+    if short.count("(") != short.count(")") or not FUNCTION_WORDS.isdisjoint(words):
+        return ""
+    short = _GREEK_NAME.sub(lambda name: GREEK_LETTERS[name[0]], short)
+    letters = _NOT_ALPHANUMERIC.sub("", short)
+    most = 7 if letters.isalpha() and letters.islower() else MAX_LETTERS
+    plain_words = len(_PLAIN_WORD.findall(short))
+    is_prose = plain_words > 1 or (plain_words == len(words) and len(short) > 6)
+    return "" if is_prose or len(letters) > most else letters
+
+
+def is_symbol(text: str) -> bool:
+    """Whether `text` is a short form that no one would take for a word, as rare layouts need."""
+    is_word = text[1:].islower() and text.replace("-", "").isalpha()
+    return len(text) > 1 and not is_word and is_short_form(text)
+
+
+def may_stand_for(short: str, phrase: str) -> bool:
+    """Whether a phrase in a rare layout deserves an alignment. For "cdc" it must start in "c"."""
+    same_initial = len(short) > 2 and phrase.removeprefix("for ")[:1].lower() == short[0].lower()
+    if not (is_short_form(short) if same_initial else is_symbol(short)):
+        return False
+    # "CONSTANS" may be a long form, but "NF-kappaB" is none.
+    return has_words(phrase) and (phrase.isupper() or phrase.islower() or not is_symbol(phrase))
+
+
+def has_words(phrase: str) -> bool:
+    return _WORDS.search(phrase) is not None

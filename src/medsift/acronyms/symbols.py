@@ -24,14 +24,14 @@ CLAUSE_WORDS = _words(
 )
 FUNCTION_WORDS = LINKING_WORDS | CLAUSE_WORDS
 
-GREEK = _pairs(
+GREEK_LETTERS = _pairs(
     "alpha:α beta:β gamma:γ delta:δ epsilon:ε zeta:ζ eta:η theta:θ iota:ι kappa:κ lambda:λ mu:μ "
     "nu:ν xi:ξ pi:π rho:ρ sigma:σ tau:τ upsilon:υ phi:φ chi:χ psi:ψ omega:ω"
 )
 NUMBERS = _numbered(
     "one two three four five six seven eight nine ten eleven twelve",
     "first second third fourth fifth sixth seventh eighth ninth tenth",
-    "i ii iii iv v vi vii viii ix x",
+    "i ii iii iv v vi vii viii ix",
 )
 # Only the elements whose symbols cannot be read off their English names.
 ELEMENTS = _pairs(

@@ -8,12 +8,11 @@ from pathlib import Path
 import numpy as np
 from scipy.optimize import minimize
 
-from medsift.acronyms.definitions import Weights, choose, join_parts
+from medsift.acronyms.definitions import SCALE, Weights, choose, join_parts
 from medsift.acronyms.proposals import Definition, propose
 from medsift.arrays import Floats
 
 PENALTY = 1.0
-SCALE = 100
 
 
 def read_gold(path: Path) -> tuple[list[str], set[Definition]]:

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from medsift.acronyms.symbols import CLAUSE_WORDS, GREEK, LINKING_WORDS, SYMBOLS
+from medsift.acronyms.symbols import CLAUSE_WORDS, GREEK_LETTERS, LINKING_WORDS, SYMBOLS
 from medsift.arrays import Bools, Ints
 
 
@@ -24,7 +24,7 @@ class Piece(IntEnum):
     WORD, PART, NUMBER, LINKING, CLAUSE, ASIDE = range(6)
 
 
-_GREEK_INITIALS = {letter: name[0] for name, letter in GREEK.items()} | {"ß": "b"}
+_GREEK_INITIALS = {letter: name[0] for name, letter in GREEK_LETTERS.items()} | {"ß": "b"}
 _TESTS = {
     Char.SPACE: str.isspace,
     Char.OPEN: "({".__contains__,
@@ -43,7 +43,8 @@ def _kind(char: str) -> Char:
 def _key(char: str) -> int:
     """The byte that a character is compared by, whatever its case, accent or alphabet."""
     plain = unicodedata.normalize("NFKD", char)[0].lower()[0]
-    return ord(_GREEK_INITIALS.get(plain, plain)) % 256
+    code = ord(_GREEK_INITIALS.get(plain, plain))
+    return code if code < 128 and plain.isalnum() == char.isalnum() else 128 + ord(char) % 128
 
 
 # Latin, Greek and Cyrillic, then punctuation, superscripts and subscripts. The rest are marks.
@@ -53,7 +54,7 @@ _KINDS[_CODES] = [_kind(chr(code)) for code in _CODES]
 _KEYS = np.full(len(_KINDS), ord("?"), np.uint8)
 _KEYS[_CODES] = [_key(chr(code)) for code in _CODES]
 
-_KNOWN = sorted({*SYMBOLS, *LINKING_WORDS, *CLAUSE_WORDS})
+_KNOWN = sorted({*SYMBOLS, *GREEK_LETTERS, *LINKING_WORDS, *CLAUSE_WORDS})
 _KNOWN_ARRAY = pa.array(_KNOWN, pa.binary())
 _FUNCTION = np.array(
     [
@@ -61,6 +62,7 @@ _FUNCTION = np.array(
         for word in _KNOWN
     ]
 )
+_IS_GREEK = np.isin(_KNOWN, list(GREEK_LETTERS))
 _SYMBOL = np.array([SYMBOLS.get(word, "") for word in _KNOWN], "S2").view(np.uint8).reshape(-1, 2)
 
 
@@ -113,9 +115,10 @@ def read_windows(phrases: Sequence[str], width: int) -> Windows:
         opens_word & (kind.take(stop) == Char.SPACE) & (kind.take(stop - 1) == Char.LOWER)
     )
     function = _FUNCTION[known] * (is_plain_word & (known >= 0))
+    is_number = (first == Char.DIGIT) | (_IS_GREEK[known] & (known >= 0))
     depth, balanced = _brackets(kind, start)
     piece = np.select(
-        [(depth > 0) | (first == Char.OPEN), first == Char.DIGIT, function > 0, opens_word],
+        [(depth > 0) | (first == Char.OPEN), is_number, function > 0, opens_word],
         [Piece.ASIDE, Piece.NUMBER, function, Piece.WORD],
         Piece.PART,
     )
