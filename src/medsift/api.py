@@ -17,6 +17,7 @@ from medsift.arrays import offsets_of
 from medsift.corpus.records import SHARD
 from medsift.database import connect
 from medsift.readers.mesh import read_mesh
+from medsift.readers.record import make_record
 from medsift.terms import forms
 from medsift.terms.glossary import Glossary
 from medsift.terms.lexicon import build_lexicon
@@ -38,7 +39,7 @@ def extract_terms(
 ) -> pd.DataFrame:
     """The ranked terms, with the columns of terms.tsv. `settings` are a study's `terms`."""
     options = TermSettings(**settings)
-    index = MeshIndex.of(read_mesh(Path(mesh))) if mesh else _bundled_mesh()
+    index = MeshIndex.of(read_mesh(Path(mesh))) if mesh else bundled_mesh()
     with connect() as database:
         documents = load_forms(database, texts, options)
         return _frame(
@@ -78,7 +79,12 @@ def _shards(texts: Iterable[str | None]) -> Iterator[pa.StringArray]:
         raise TypeError(f"texts is a {type(texts).__name__}; pass a list or a column of strings")
     strings = list(texts)
     for start in range(0, max(len(strings), 1), SHARD):
-        yield pa.array(strings[start : start + SHARD], pa.string(), from_pandas=True).fill_null("")
+        yield pa.array(map(_cleaned, strings[start : start + SHARD]), pa.string())
+
+
+def _cleaned(text: str | None) -> str:
+    """As the workflow reads an abstract: without markup, section labels or the copyright line."""
+    return "" if pd.isna(text) else make_record("", "", text).abstract
 
 
 def _definitions(texts: pa.StringArray) -> pa.Table:
@@ -115,5 +121,5 @@ def _frame(table: pa.Table) -> pd.DataFrame:
 
 
 @cache
-def _bundled_mesh() -> MeshIndex:
+def bundled_mesh() -> MeshIndex:
     return MeshIndex.of(pq.ParquetFile(BUNDLED_MESH).read())

@@ -51,10 +51,12 @@ class Glossary:
 
     def with_own(self, shorts: Phrases, longs: Phrases, document: Ints) -> "Glossary":
         """Add documents' own definitions. Of two for one short form, the first holds."""
-        short = paired(short_keys(shorts), document)
+        short = short_keys(shorts)
+        sound = ~is_circular(short, longs)
         glossary = self
         for _ in range(NESTING):
-            glossary = Glossary(self.corpus, Entries(short, glossary.phrase_keys(longs, document)))
+            long = glossary.phrase_keys(longs, document)
+            glossary = Glossary(self.corpus, Entries(paired(short, document)[sound], long[sound]))
         return glossary
 
     def phrase_keys(self, phrases: Phrases, document: Ints) -> Keys:
@@ -86,6 +88,13 @@ class Glossary:
 
 def short_keys(shorts: Phrases) -> Hashes:
     return _short_keys(shorts.atoms, shorts.offsets[:-1], shorts.offsets[1:])
+
+
+def is_circular(short: Hashes, longs: Phrases) -> Bools:
+    """Which long forms hold their own short form, and so would never stop growing."""
+    starts, _, held = _possible_short_forms(longs.atoms)
+    phrase = owners(np.diff(longs.offsets))[starts]
+    return np.isin(np.arange(len(short)), phrase[held == short[phrase]])
 
 
 def can_stand_alone(shorts: pa.StringArray) -> Bools:

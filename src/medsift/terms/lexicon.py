@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection
 from medsift.accounting import Tally
 from medsift.database import connect
 from medsift.terms.atoms import Phrases
-from medsift.terms.glossary import NESTING, Glossary, can_stand_alone, short_keys
+from medsift.terms.glossary import NESTING, Glossary, can_stand_alone, is_circular, short_keys
 
 DOMINANT = 0.85  # Short of all, since a popular acronym gathers misspelt long forms.
 
@@ -34,17 +34,18 @@ def build_lexicon(database: DuckDBPyConnection, variants: bool, tally: Tally) ->
     pairs = pairs.filter(can_stand_alone(pairs["short"].combine_chunks()))
     short = short_keys(Phrases.of(pairs["short"].combine_chunks(), variants))
     longs = Phrases.of(pairs["long"].combine_chunks(), variants)
+    sound = ~is_circular(short, longs)
     glossary = Glossary()
     # "IL-2 receptor" and "interleukin 2 receptor" become one sense once IL-2 is known.
     for _ in range(NESTING + 1):
         long = glossary.phrase_keys(longs, np.zeros(len(pairs), np.int32))
         keyed = {name: pairs[name] for name in pairs.column_names}
         keyed |= {"short_key": short, "long_key": long.value, "long_length": long.length}
-        database.register("keyed", pa.table(keyed))
+        database.register("keyed", pa.table(keyed).filter(sound))
         lexicon = database.sql(_UNAMBIGUOUS).to_arrow_table()
         glossary = Glossary.of(lexicon)
     tally.keep("short forms", len(lexicon))
-    tally.drop("short forms", len(np.unique(short)) - len(lexicon), "several long forms")
+    tally.drop("short forms", len(np.unique(short[sound])) - len(lexicon), "several long forms")
     return lexicon
 
 

@@ -91,13 +91,17 @@ def _shown(forms: pa.Table, term: Ints, first: Ints, term_frequency: Ints) -> In
     """Each term's commonest full form, in the case that it has inside a sentence."""
     frequency, kind = forms["frequency"].to_numpy(), forms["kind"].to_numpy()
     full = kind == Kind.FULL
-    spelt_out = np.bincount(term, frequency * full, len(first)) >= RARE_FULL_FORM * term_frequency
+    rare = RARE_FULL_FORM * term_frequency
+    spelt_out = np.bincount(term, frequency * full, len(first)) >= rare
     lower = Keys.of(pc.utf8_lower(forms["text"].combine_chunks())).value
     any_case, _ = encode(paired(forms["key"].to_numpy(), lower))
     weight = np.where(kind == Kind.REWORDED, REWORDED_WEIGHT * _is_turned(forms), 1)
     uses = np.bincount(any_case, frequency * weight)[any_case]
     inside = frequency - forms["initial"].to_numpy()
-    return np.lexsort((-inside, -uses, ~(full & spelt_out[term]), term))[first]
+    # "early-onset AD" is no full form, but says more than "EOAD".
+    defined = (forms["definitions"].to_numpy() > 0) & (uses >= rare[term])
+    fullness = np.where(full & spelt_out[term], 2, defined)
+    return np.lexsort((-inside, -uses, -fullness, term))[first]
 
 
 def _is_turned(forms: pa.Table) -> Floats:

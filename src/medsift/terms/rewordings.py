@@ -4,89 +4,96 @@ These readings are guesses. One counts only if the corpus also has the term as a
 """
 
 from collections.abc import Collection
+from dataclasses import dataclass
 
 import numpy as np
 
 from medsift.arrays import Bools, Ints, among, matches
 from medsift.terms.candidates import Spans
+from medsift.terms.keys import Keys
 from medsift.terms.roles import Role, has_role
 from medsift.terms.runs import Runs
 from medsift.text.tags import has_tag
 
-# "cell growth and differentiation" shares its first word; "cell growth and apoptosis" may not.
 _PROCESS = "(tion|sion|ment|growth|[ae]nce|[iy]sis|ity|ing|al|ure)$"
+
+
+@dataclass(frozen=True)
+class _Pairs:
+    """Two runs of one sentence: `left` to `right`, and `right` to `stop`."""
+
+    left: Ints
+    right: Ints
+    stop: Ints
+
+    def __getitem__(self, which: Bools | Ints) -> "_Pairs":
+        return _Pairs(self.left[which], self.right[which], self.stop[which])
+
+    def read_as(self, first: Keys, second: Keys) -> Spans:
+        return Spans(self.left, self.stop, (first + second).value)
 
 
 def find_rewordings(runs: Runs, max_words: int) -> Spans:
     """Each span covers the whole wording, and has the key of the term within it."""
-    pairs = _Neighbours(runs, max_words)
-    found = (pairs.turned(), pairs.sharing_the_head(), pairs.sharing_the_modifier())
+    borders = np.flatnonzero(~runs.linked)
+    pairs = _Pairs(borders[:-2], borders[1:-1], borders[2:])
+    tokens = runs.tokens
+    last, following = runs.position[pairs.right - 1], runs.position[pairs.right]
+    near = np.flatnonzero(following - last <= 3)
+    pairs, last, following = pairs[near], last[near], following[near]
+    fits = (tokens.sentence[last] == tokens.sentence[following]) & (
+        pairs.stop - pairs.left <= max_words
+    )
+    fits &= has_role(runs.role[pairs.stop - 1], Role.NOUN, Role.INDEX)
+    one_between = following - last == 2
+
+    def word_is(token: Ints, chosen: Collection[str]) -> Bools:
+        return among(tokens.words, chosen)[tokens.word[token]]
+
+    of = word_is(last + 1, ["of"]) & (one_between | word_is(following - 1, ["the", "a", "an"]))
+    coordinated = pairs[fits & one_between & word_is(last + 1, ["and", "or", "and/or"])]
+    found = (
+        _turned(runs, pairs[fits & of]),
+        _sharing_the_head(runs, coordinated),
+        _sharing_a_word_end(runs, coordinated),
+        _sharing_the_modifier(runs, coordinated),
+    )
     return Spans(*(np.concatenate(column) for column in zip(*found, strict=True)))
 
 
-class _Neighbours:
-    """Each run, `left`, with the next run of its sentence, `right`."""
+def _turned(runs: Runs, pairs: _Pairs) -> Spans:
+    """Reads "activation of the T cells" as "T cell activation"."""
+    pairs = pairs[runs.role[pairs.right - 1] == Role.NOUN]
+    return pairs.read_as(runs.keys(pairs.right, pairs.stop), runs.keys(pairs.left, pairs.right))
 
-    def __init__(self, runs: Runs, max_words: int) -> None:
-        borders = np.flatnonzero(~runs.linked)
-        left, right, stop = borders[:-2], borders[1:-1], borders[2:]
-        position, sentence = runs.position, runs.tokens.sentence
-        near = (
-            (position[right] - position[right - 1] <= 3)
-            & (sentence[position[right]] == sentence[position[right - 1]])
-            & (stop - left <= max_words)
-            & has_role(runs.role[stop - 1], Role.NOUN, Role.INDEX)
-        )
-        self.runs = runs
-        self.left, self.right, self.stop = left[near], right[near], stop[near]
-        self.gap = position[self.right] - position[self.right - 1] - 1
 
-    def turned(self) -> Spans:
-        """ "activation of (the) T cells" is "T cell activation"."""
-        last = self.runs.position[self.right - 1]
-        fits = self._is(last + 1, ["of"]) & (self.runs.role[self.right - 1] == Role.NOUN)
-        fits &= (self.gap == 1) | self._is(last + 2, ["the", "a", "an"])
-        left, right, stop = self._only(fits)
-        return Spans(left, stop, (self.runs.keys(right, stop) + self.runs.keys(left, right)).value)
+def _sharing_the_head(runs: Runs, pairs: _Pairs) -> Spans:
+    """Finds "T cells" in "T and B cells", but no "growth division" in "growth and cell division"."""
+    pairs = pairs[(pairs.right - pairs.left == 1) & (pairs.stop - pairs.right > 1)]
+    role = runs.role[pairs.left]
+    alike = _matches(runs, pairs.left, _PROCESS) == _matches(runs, pairs.right, _PROCESS)
+    alike = (alike | (role == Role.ADJECTIVE)) & (role == runs.role[pairs.right])
+    plural = has_tag(runs.tokens.tag[runs.position[pairs.left]], "NNS")
+    pairs = pairs[alike & ~plural & ~_matches(runs, pairs.left, "-$")]
+    return pairs.read_as(runs.keys(pairs.left, pairs.right), runs.keys(pairs.right + 1, pairs.stop))
 
-    def sharing_the_head(self) -> Spans:
-        """ "T and B cells" holds "T cells", "acute or chronic pain" holds "acute pain"."""
-        role = self.runs.role
-        fits = self._coordinated() & (self.right - self.left == 1) & (self.stop - self.right > 1)
-        left, right, stop = self._only(fits)
-        alike = (role[left] == role[right]) & ~has_tag(self._tag(left), "NNS")
-        alike &= self._matches(left, _PROCESS) <= self._matches(right, _PROCESS) | (
-            role[left] == Role.ADJECTIVE
-        )
-        # A suspended hyphen takes the rest of the word: "T- and B-cell lines" is left alone.
-        alike &= ~self._matches(left, "-$")
-        left, right, stop = left[alike], right[alike], stop[alike]
-        key = self.runs.keys(left, right) + self.runs.keys(right + 1, stop)
-        return Spans(left, stop, key.value)
 
-    def sharing_the_modifier(self) -> Spans:
-        """ "cell growth and differentiation" holds "cell differentiation"."""
-        fits = self._coordinated() & (self.right - self.left > 1) & (self.stop - self.right == 1)
-        left, right, stop = self._only(fits)
-        alike = self._matches(right - 1, _PROCESS) & self._matches(right, _PROCESS)
-        alike &= self.runs.role[right - 1] == Role.NOUN
-        left, right, stop = left[alike], right[alike], stop[alike]
-        key = self.runs.keys(left, right - 1) + self.runs.keys(right, stop)
-        return Spans(left, stop, key.value)
+def _sharing_a_word_end(runs: Runs, pairs: _Pairs) -> Spans:
+    """Finds "alpha-globin" in "alpha- and beta-globin"."""
+    atoms = runs.atom_offsets
+    replaced = 2 * atoms[pairs.right] - atoms[pairs.right - 1]  # As many atoms as hang in the air.
+    fits = _matches(runs, pairs.right - 1, r"\pL-$") & (replaced < atoms[pairs.right + 1])
+    pairs, shared = pairs[fits], runs.expansion.keys.join(replaced[fits], atoms[pairs.stop[fits]])
+    return pairs.read_as(runs.keys(pairs.left, pairs.right), shared)
 
-    def _coordinated(self) -> Bools:
-        between = self.runs.position[self.right] - 1
-        return np.logical_and(self.gap == 1, self._is(between, ["and", "or", "and/or"]))
 
-    def _only(self, which: Bools) -> tuple[Ints, Ints, Ints]:
-        return self.left[which], self.right[which], self.stop[which]
+def _sharing_the_modifier(runs: Runs, pairs: _Pairs) -> Spans:
+    """Finds "cell migration" in "cell growth and migration", where both heads name processes."""
+    pairs = pairs[(pairs.right - pairs.left > 1) & (pairs.stop - pairs.right == 1)]
+    alike = _matches(runs, pairs.right - 1, _PROCESS) & _matches(runs, pairs.right, _PROCESS)
+    pairs = pairs[alike & (runs.role[pairs.right - 1] == Role.NOUN)]
+    return pairs.read_as(runs.keys(pairs.left, pairs.right - 1), runs.keys(pairs.right, pairs.stop))
 
-    def _is(self, token: Ints, chosen: Collection[str]) -> Bools:
-        return among(self.runs.tokens.words, chosen)[self.runs.tokens.word[token]]
 
-    def _matches(self, member: Ints, pattern: str) -> Bools:
-        tokens = self.runs.tokens
-        return matches(tokens.words.take(tokens.word[self.runs.position[member]]), pattern)
-
-    def _tag(self, member: Ints) -> Ints:
-        return self.runs.tokens.tag[self.runs.position[member]]
+def _matches(runs: Runs, member: Ints, pattern: str) -> Bools:
+    return matches(runs.tokens.words.take(runs.tokens.word[runs.position[member]]), pattern)

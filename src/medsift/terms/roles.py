@@ -29,7 +29,9 @@ def has_role(role: Ints, *roles: Role) -> Bools:
 _WORD = r"^[\pL\pN(\[][^=<>%±≤≥@^~#$\"|;]{0,60}$"
 # "10-fold", "65-year-old", "mg/kg", and web addresses.
 _AMOUNT = (
-    r"(?i)^[\d.,x×/-]+(fold|year|month|week|day|hour|min|h|mm|cm|nm|mg|ml|kg|bp|kb|kda?"
+    r"(?i)^(one|two|three|four|five|six|seven|eight|nine|ten|several)-?"
+    r"(fold|half|thirds?|years?|months?|weeks?|days?)($|-)"
+    r"|^[\d.,x×/-]+(fold|year|month|week|day|hour|min|h|mm|cm|nm|mg|ml|kg|bp|kb|kda?"
     r"|st|nd|rd|th|point|item)s?($|-)|^(mg|ml|mmol|[mnpµμ]?(g|mol)|microg|i?u)/|^(https?|www)\b"
 )
 _INDEX = r"^([1-9]\d{0,2}|[IVX]+|[a-z])$"
@@ -48,6 +50,8 @@ def assign_roles(tokens: Tokens, pattern: str, stop_words: Collection[str]) -> I
     usable = usable[word]
     noun = usable & (has_tag(tag, *NOUNS, "FW") | greek[word])
     role = noun * np.uint8(Role.NOUN)
+    suspended = usable & matches(words, r"\pL-$")[word]  # The "T-" of "T- and B-cell".
+    role[suspended], noun[suspended] = Role.ADJECTIVE, False
     if pattern != "nouns":
         adjective = usable & has_tag(tag, "JJ", "AFX") & ~noun
         role[adjective] = Role.ADJECTIVE

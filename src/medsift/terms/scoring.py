@@ -1,10 +1,92 @@
-"""The `score` of each term."""
+"""`score`: how likely a candidate is to be a term, and how much it matters to this corpus.
+
+The likelihood is the log-odds of a logistic regression on counts and shares, none of which names
+a word. Single words and phrases have their own weights, learned by `tools/train_term_scorer.py`.
+"""
+
+import json
+from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from medsift.arrays import Floats
+from medsift.arrays import Floats, matches
+from medsift.terms.word_profiles import look_up
+
+WEIGHTS = Path(__file__).parents[1] / "data/term_weights.json"
+
+# Gold sets count "cells" and "patients" as terms, and any rare term as much as a central one.
+# A vocabulary should open with what is frequent here and specific, so these two are set by hand.
+PROMINENCE = 0.25
+GENERALITY = 0.8
+
+_SHARES = (
+    "opens",
+    "closes",
+    "alone",
+    "qualified",
+    "before_of",
+    "in_title",
+    "determined",
+    "reworded",
+)
 
 
 def score_terms(terms: pa.Table, documents: int) -> Floats:
-    return np.log1p(terms["alone"].to_numpy()) * np.log2(terms["words"].to_numpy() + 0.2)
+    evidence = gather_evidence(terms, documents)
+    single = terms["words"].to_numpy() == 1
+    score = PROMINENCE * np.log(terms["documents"].to_numpy())
+    for name, (phrase_weight, word_weight) in _weights().items():
+        score += np.where(single, word_weight, phrase_weight) * evidence[name]
+    generality = (1 + evidence["last_common"] + evidence["last_mesh"]) / 2
+    return np.round(score - GENERALITY * single * generality, 6)
+
+
+def gather_evidence(terms: pa.Table, documents: int) -> dict[str, Floats]:
+    """Named columns of evidence, from the merged counts and the MeSH link."""
+
+    def column(name: str) -> Floats:
+        return np.asarray(terms[name].to_numpy(), np.float64)
+
+    shown, frequency = terms["term"].combine_chunks(), column("frequency")
+    words = pc.split_pattern(shown, " ")
+    offsets = words.offsets.to_numpy()
+    evidence = {
+        "constant": np.ones(len(terms)),
+        "frequency": np.log(frequency),
+        "c_value": np.log1p(column("c_value").clip(0)),
+        "length": np.log(column("words")),
+        "longer_terms": np.log1p(column("longer_terms")),
+        "spread": np.sqrt(column("documents") / max(documents, 1)),
+        "recurrence": np.log(frequency / column("documents")),
+        "alone": np.log1p(column("alone")),
+        "never_alone": column("alone") == 0,
+        "free": np.log1p(column("alone") + column("qualified")),
+        **{f"share_{name}": column(name) / (frequency + 1) for name in _SHARES},
+        "in_mesh": matches(terms["mesh"].combine_chunks(), "."),
+        "symbol": matches(shown, "[A-Za-z].*[A-Z0-9]"),
+        "numbered": matches(shown, r" \d+$"),
+        "slash": matches(shown, "/"),
+        **_word_evidence("first", words.values.take(offsets[:-1]), "opens_mesh"),
+        **_word_evidence("last", words.values.take(offsets[1:] - 1), "closes_mesh"),
+    }
+    return {name: np.asarray(values, np.float64) for name, values in evidence.items()}
+
+
+def _word_evidence(place: str, words: pa.StringArray, in_mesh: str) -> dict[str, Floats]:
+    """The added constants draw a rare word's shares towards those of a typical technical word."""
+    counts = look_up(words)
+    return {
+        f"{place}_common": np.log1p(counts["documents"] / 20),
+        f"{place}_recurrence": np.log((counts["frequency"] + 10) / (counts["documents"] + 5)),
+        f"{place}_in_title": (counts["in_title"] + 1) / (counts["documents"] + 8),
+        f"{place}_mesh": np.log1p(counts[in_mesh]),
+    }
+
+
+@cache
+def _weights() -> dict[str, list[float]]:
+    weights: dict[str, list[float]] = json.loads(WEIGHTS.read_text(encoding="utf-8"))
+    return weights

@@ -65,7 +65,7 @@ def singulars(atoms: pa.StringArray) -> pa.StringArray:
     """Each atom in the singular, in its own case unless it is a long word in capitals."""
     # Three-letter names such as Fas and Ets are no plurals.
     plural = pc.match_substring_regex(
-        atoms, "^([A-Z][a-z]{2,}|[^A-Z].+|.[^a-z].*)[sia]$|e$|^[A-Z]{5,}S$|(men|ren|eet|eth)$"
+        atoms, "^([A-Z][a-z]{2,}|[^A-Z].+|.[^a-z].*)[sia]$|e$|^[A-Z]{4,}S$|(men|ren|eet|eth)$"
     )
     changed = [
         singular(atom.lower()).upper() if atom.isupper() else singular(atom)

@@ -10,7 +10,7 @@ _COMMENTS = """
     extensive first following fourth fundamental further given good greater greatest higher highest
     identical important improved increased indicative interesting key known larger largest last
     latest likely limited little longer lowest main marked meaningful necessary new notable novel
-    numerous observed obvious particular pivotal plausible possible powerful precise
+    numerous observed obvious particular pivotal plausible poorer possible powerful precise
     preliminary presented previous prior probable profound promising proper proposed putative
     reasonable recent reduced related relevant remaining remarkable reported respective responsible
     resulting satisfactory significant similar slight smaller so-called striking stronger
@@ -29,7 +29,7 @@ _DISCOURSE = """
     aim aims article basis conclusion conclusions example examples fact fig figure
     finding findings importance insight insights kind kinds manner means objective objectives paper
     possibility presence absence purpose regard respect result results role roles spite
-    understanding variety way ways
+    understanding variety way ways al. cf. e.g. etc. fig. i.e. viz. vs.
 """
 _UNITS = """
     bp cm dl g h hr hrs iu kb kcal kd kda kg km l mg microg microm micromol min mins ml mm mmhg mmol

@@ -1,0 +1,103 @@
+"""C-value, against the worked example of Frantzi et al. and against the formula written out."""
+
+import math
+import random
+import re
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pytest
+
+from medsift import extract_terms
+from medsift.api import _definitions
+from medsift.database import connect
+from medsift.terms import merging
+from medsift.terms.forms import count_forms
+from medsift.terms.glossary import Glossary
+from medsift.terms.runs import Runs
+from medsift.terms.settings import TermSettings
+from medsift.text.tags import TAGS
+from medsift.text.tokeniser import tokenise
+
+TAG_OF = {
+    "cell": "NN",
+    "wall": "NN",
+    "gene": "NN",
+    "basal": "JJ",
+    "red": "JJ",
+    "in": "IN",
+    "is": "VBZ",
+}
+PATTERNS = {"nouns": "N*N", "adjectives": "[JN]*N", "prepositions": "([JN]*NI)?[JN]*N"}
+
+
+def brute_force(texts, pattern, max_words):
+    found = [
+        (number, tuple(words[start:stop]))
+        for number, words in enumerate(text.split() for text in texts)
+        for start in range(len(words))
+        for stop in range(start + 1, min(start + max_words, len(words)) + 1)
+        if re.fullmatch(PATTERNS[pattern], "".join(TAG_OF[word][0] for word in words[start:stop]))
+    ]
+    frequency = Counter(" ".join(term) for _, term in found)
+    documents = Counter(" ".join(term) for _, term in set(found))
+    expected = {}
+    for a, f in frequency.items():
+        longer = [frequency[b] for b in frequency if b != a and f" {a} " in f" {b} "]
+        nested = sum(longer) / len(longer) if longer else 0
+        expected[a] = (pytest.approx(math.log2(len(a.split())) * (f - nested)), f, documents[a])
+    return expected
+
+
+def count(texts, settings):
+    blank = pa.repeat("", len(texts))
+    tokens = tokenise(blank, blank, pa.array(texts))
+    tags = np.array([TAGS.index(TAG_OF[word]) for word in tokens.words.to_pylist()], np.uint8)
+    runs = Runs.of(
+        replace(tokens, tag=tags[tokens.word]), _definitions(blank), Glossary(), settings
+    )
+    return count_forms(runs, settings)
+
+
+@pytest.mark.parametrize("pattern", PATTERNS)
+@pytest.mark.parametrize("seed", range(4))
+def test_matches_brute_force_however_the_corpus_is_split(pattern, seed, monkeypatch):
+    monkeypatch.setattr(merging, "ROWS_AT_ONCE", 50)
+    rng = random.Random(seed)
+    texts = [" ".join(rng.choices(list(TAG_OF), k=rng.randrange(1, 30))) for _ in range(40)]
+    settings = TermSettings(pattern=pattern, max_words=rng.randrange(3, 7))
+    cut = rng.randrange(1, 39)
+    with connect() as database:
+        shards = [count(texts[:cut], settings), count(texts[cut:], settings)]
+        database.register("forms", pa.concat_tables(shards))
+        terms = pa.concat_tables(merging.merge_forms(database, 1)).to_pylist()
+
+    found = {row["term"]: (row["c_value"], row["frequency"], row["documents"]) for row in terms}
+    assert found == brute_force(texts, pattern, settings.max_words)
+
+
+def test_worked_example():
+    alone = {
+        "adenoid cystic basal cell carcinoma": 5,
+        "cystic basal cell carcinoma": 6,
+        "ulcerative basal cell carcinoma": 7,
+        "recurrent basal cell carcinoma": 5,
+        "nodular basal cell carcinoma": 3,
+        "basal cell carcinoma": 958,
+    }
+    texts = [f"We saw the {term}." for term, times in alone.items() for _ in range(times)]
+    c_value = extract_terms(texts).set_index("term").c_value
+
+    assert c_value["adenoid cystic basal cell carcinoma"] == pytest.approx(11.6096, abs=1e-4)
+    assert c_value["cystic basal cell carcinoma"] == 12
+    assert c_value["basal cell carcinoma"] == pytest.approx(math.log2(3) * (984 - 31 / 5))
+
+
+def test_the_frequency_threshold_changes_no_c_value():
+    texts = ["We saw the cell wall.", "We saw the cell wall.", "We saw the cell wall protein."]
+    listed = extract_terms(texts, min_frequency=3).set_index("term")
+
+    assert "cell wall protein" not in listed.index
+    assert listed.c_value["cell wall"] == 2

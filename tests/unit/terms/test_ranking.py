@@ -1,0 +1,60 @@
+import pytest
+
+from medsift import extract_terms
+from medsift.terms.ranking import default_min_frequency
+
+
+@pytest.mark.parametrize(
+    ("text", "absent"),
+    [
+        ("The risk rose (95% CI 1.1 to 2.0, p = 0.01).", ["95", "%", "0.01", "="]),
+        ("In the present study it had an important role.", ["present", "important", "role"]),
+        ("We gave 5 mg doses and saw a 10-fold increase.", ["mg", "fold", "5"]),
+        ("A study of the cell wall\n\nProtein kinases were seen.", ["wall Protein"]),
+    ],
+)
+def test_what_is_no_term(text, absent):
+    terms = extract_terms([text]).term
+
+    assert len(terms)
+    assert not [term for term in terms for piece in absent if piece in term]
+
+
+def test_numbers_letters_and_possessives_can_be_part_of_a_term():
+    text = "We studied type 2 diabetes, cytochrome c, Crohn's disease and the activated T cells."
+    wanted = {"type 2 diabetes", "cytochrome c", "Crohn's disease", "activated T cells"}
+
+    assert wanted <= set(extract_terms([text]).term)
+
+
+def test_a_whole_term_outranks_its_fragments_and_general_words():
+    texts = ["The patients with basal cell carcinoma took vismodegib in this approach."] * 5
+    rank = {term: place for place, term in enumerate(extract_terms(texts).term)}
+
+    assert rank["basal cell carcinoma"] == 0
+    assert rank["vismodegib"] < min(rank["patients"], rank["approach"], rank["cell"])
+
+
+def test_stop_words_of_the_user():
+    terms = extract_terms(["We saw the human cell wall."], stop_words=["Human"]).term
+
+    assert set(terms) == {"cell wall", "cell", "wall"}
+
+
+@pytest.mark.parametrize(
+    ("term", "descriptor"),
+    [
+        ("basal cell carcinomas", "D002280"),
+        ("brain tumours", "D001932"),
+        ("AIDS", "D000163"),
+        ("cats", "D002415"),
+        ("CAT", ""),
+        ("zorbin receptor", ""),
+    ],
+)
+def test_mesh_link(term, descriptor):
+    assert extract_terms([f"We saw the {term}."]).set_index("term").mesh[term] == descriptor
+
+
+def test_the_default_threshold_grows_with_the_corpus():
+    assert [default_min_frequency(n) for n in (0, 4999, 5000, 49_999, 10**6)] == [1, 1, 2, 2, 4]

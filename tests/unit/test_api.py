@@ -1,0 +1,48 @@
+import pandas as pd
+import pytest
+
+import medsift
+from medsift import api
+
+TEXTS = [
+    "Hepatocytes make tumor necrosis factor (TNF). They die.",
+    None,
+    "The TNF receptor binds <i>heat shock protein</i> (HSP).",
+]
+
+
+def test_tagged_tokens():
+    tokens = medsift.tag_tokens(TEXTS)
+
+    assert tokens.iloc[0].tolist() == [0, 0, "Hepatocytes", "NNS", "hepatocyte"]
+    assert tokens.groupby("document").sentence.max().to_dict() == {0: 1, 2: 0}
+
+
+def test_acronyms_name_their_text():
+    assert medsift.find_acronyms(TEXTS).to_numpy().tolist() == [
+        [0, "TNF", "tumor necrosis factor"],
+        [2, "HSP", "heat shock protein"],
+    ]
+
+
+@pytest.mark.parametrize("name", medsift.__all__)
+def test_shards_and_containers_change_nothing(name, monkeypatch):
+    function = getattr(medsift, name)
+    whole = function(TEXTS)
+    monkeypatch.setattr(api, "SHARD", 1)
+
+    pd.testing.assert_frame_equal(function(pd.Series(TEXTS, index=[7, 8, 9])), whole)
+
+
+@pytest.mark.parametrize("name", medsift.__all__)
+@pytest.mark.parametrize("texts", [[], [""], [None]])
+def test_no_text_gives_an_empty_frame_with_the_same_columns(name, texts):
+    function = getattr(medsift, name)
+
+    assert function(texts).empty
+    assert list(function(texts)) == list(function(TEXTS))
+
+
+def test_one_string_is_not_taken_for_a_list_of_letters():
+    with pytest.raises(TypeError, match="pass a list"):
+        medsift.extract_terms("A cell wall.")
