@@ -9,23 +9,6 @@ from medsift.corpus.folders import fingerprint, holds_texts, text_root
 
 READ_CODE = code_hash("read_batch.py")
 TEXT_ROOT = text_root(file for files in FILES.values() for file in files)
-OTHER_INPUTS = {
-    role: local(source)
-    for role, source in {
-        "mesh": settings.mesh or MESH,
-        "genes.names": settings.genes and settings.genes.names,
-        "genes.labels": settings.genes and settings.genes.labels,
-        "genes.ontology": settings.genes and settings.genes.ontology,
-        "compounds.labelled": settings.compounds.labelled,
-        "compounds.predict": settings.compounds.predict,
-    }.items()
-    if source
-}
-
-
-def reading_threads(wildcards, input):
-    """A file gets a core for each 20 MB, so that small ones are read side by side."""
-    return 1 + min(int(input.size_mb) // 20, 7)
 
 
 rule corpus:
@@ -46,14 +29,17 @@ rule read:
         "results/benchmarks/read/{batch}.tsv"
     conda:
         ENVIRONMENT
-    threads: reading_threads
+    # A core for each 20 MB, so that small files are read side by side.
+    threads: lambda wildcards, input: min(1 + int(input.size_mb) // 20, 8)
     resources:
         mem_mb=memory(1500, 0.1),
         runtime=minutes(5, 0.02),
     params:
         # Snakemake does not look inside a folder, so its files are hashed with the code.
         code=lambda wildcards: READ_CODE + fingerprint(batch_files(wildcards)),
-        text_root=lambda wildcards: TEXT_ROOT if any(map(holds_texts, batch_files(wildcards))) else "",
+        text_root=lambda wildcards: (
+            TEXT_ROOT if any(map(holds_texts, batch_files(wildcards))) else ""
+        ),
     script:
         "../scripts/read_batch.py"
 

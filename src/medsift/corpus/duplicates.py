@@ -54,7 +54,7 @@ def find_survivors(
         with connect(workers, survivors.parent) as database:
             database.register("starts", pa.table({"batch": range(len(starts)), "start": starts}))
             values = {"files": list(map(str, records)), "keep_retracted": keep_retracted}
-            for dropped in database.execute(_DROPPED, values).to_arrow_reader():
+            for dropped in database.sql(_DROPPED, params=values).to_arrow_reader():
                 keep[dropped["position"].to_numpy()] = False
                 reasons.update(dropped["reason"].to_pylist())
     flags = pa.ListArray.from_arrays(starts, keep)

@@ -12,12 +12,14 @@ from medsift.corpus.checksums import checksum_table
 from medsift.corpus.folders import files_in, text_stem
 from medsift.corpus.records import write_records
 from medsift.errors import InputError
+from medsift.progress import progress
 from medsift.readers.abstracts import read_abstracts
 from medsift.readers.files import is_blank
 from medsift.readers.record import Record
 
 _GIVE_RECORDS = "Export it again with titles or abstracts, or leave it out"
-_DAMAGED = "with bytes that are not UTF-8, read as \ufffd (save the file as UTF-8)"
+_TITLE_ONLY = "title only"
+_DAMAGED = "with damaged characters (if many, save the file as UTF-8)"
 
 
 def read_batch(
@@ -31,7 +33,8 @@ def read_batch(
     """Read files, and the files in folders, in order."""
     counts = Tally("read")
     root = Path(text_root) if text_root else None
-    write_records(_read_sources(files, root, workers, counts), records)
+    found = _read_sources(files, root, workers, counts)
+    write_records(progress(found, f"reading {files[0].name}", unit=" records"), records)
     pq.write_table(checksum_table(("corpus", file) for file in files), checksums)
     counts.write(tally)
 
@@ -72,9 +75,11 @@ def _with_text(source: Path, records: Iterable[Record], counts: Tally) -> Iterat
     logging.info("%s: %d records, %d deletion notices", source, kept.total(), deletions)
     if kept[_DAMAGED]:
         logging.warning("%s: %d records %s", source, kept[_DAMAGED], _DAMAGED)
+    if kept[_TITLE_ONLY] == kept.total() > 1:
+        logging.warning("%s: only titles were found, and no abstract", source)
 
 
 def _remark(record: Record) -> str:
     if "\ufffd" in record.abstract or "\ufffd" in record.title:
         return _DAMAGED
-    return "" if record.abstract else "title only"
+    return "" if record.abstract else _TITLE_ONLY

@@ -20,7 +20,7 @@ COLUMNS = Columns(
         ),
         "title": ("article_title", "document_title", "ti", "titles"),
         "abstract": (
-            *("abstract_text", "abstract_note", "ab", "abstracts"),
+            *("abstract_text", "abstract_note", "abstract_en", "ab", "abstracts"),
             *("text", "summary", "content", "body"),
         ),
         "year": (
@@ -28,7 +28,7 @@ COLUMNS = Columns(
             *("publication_date", "pub_date", "dp", "date"),
         ),
         "mesh": ("mesh_terms", "mesh_headings", "mesh_major", "mh"),
-        "type": ("publication_types", "publication_type", "pub_type", "document_type", "pt", "dt"),
+        "type": ("document_type", "dt", "publication_types", "publication_type", "pub_type", "pt"),
         "retracted": ("is_retracted",),
     },
     required=[("abstract", "title")],
@@ -39,8 +39,9 @@ _MISSING = frozenset(
     | {"[no abstract available]", "no abstract available", "no abstract available."}
 )
 _YES = ("true", "yes", "y", "1", "retracted")
-_PMID = re.compile(r"(?i:pmid:?\s*|https?://\S*pubmed\S*?/)?(\d+|\d{1,3}(?:,\d{3})+)(?:\.0+|/)?")
-_ROUNDED = re.compile(r"\d[.,]\d+[eE]\+\d+")
+_PMID = re.compile(r"(?i:pmid:?\s*|https?://\S{0,40}pubmed\S{0,40}/)?(\d{1,12})(?:\.00?|/)?")
+_GROUPED = re.compile(r"\d{1,3}(?:[\s,.'’]\d{3})+")
+_EXPONENT = re.compile(r"(\d)[.,](\d+)[eE]\+(\d\d?)")
 
 
 def read_abstract_table(path: Path) -> Iterator[Record]:
@@ -61,13 +62,18 @@ def read_abstract_table(path: Path) -> Iterator[Record]:
 
 
 def _identifier(path: Path, cell: str) -> str:
-    if cell.isdecimal():
+    """A number is itself however a spreadsheet has dressed it. Other ids stay as written."""
+    if cell.isascii() and cell.isdecimal():
         return cell
-    if _ROUNDED.fullmatch(cell):
-        problem = f"has the id {cell}, which a spreadsheet has rounded"
-        raise InputError(path, problem, "Format the id column as text and export it again")
+    if _GROUPED.fullmatch(cell):
+        cell = re.sub(r"\D", "", cell)
+    if number := _EXPONENT.fullmatch(cell):
+        if len(number[2]) != int(number[3]):
+            problem = f"has the id {cell}, which a spreadsheet may have rounded"
+            raise InputError(path, problem, "Format the id column as text and export it again")
+        cell = number[1] + number[2]
     pmid = _PMID.fullmatch(cell)
-    return pmid[1].replace(",", "") if pmid else " ".join(cell.split())
+    return str(int(pmid[1])) if pmid else " ".join(cell.split())
 
 
 def _digest(record: Record) -> str:

@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import IO, cast
+from typing import IO
 
 from isal import igzip, isal_zlib
 
 from medsift.errors import InputError
 
 HEAD_BYTES = 1 << 16
-MAX_RECORD = 16_000_000  # Characters in a line or a record; the largest in PubMed have about 2 M.
+MAX_RECORD = 16_000_000  # Characters in a line or a record, far more than any real one.
 
 _UNPACK = "Unpack it and give the files inside, plain or gzipped"
 _NOT_TEXT = (
@@ -22,7 +22,7 @@ _NOT_TEXT = (
     (rb"\x1f\x8b", "is gzipped twice", "Unpack it once"),
     (rb"(?s).{257}ustar[\0 ]", "is a tar archive", _UNPACK),
     (rb"\xff\xfe|\xfe\xff|(?:[^\0]\0){4}|(?:\0[^\0]){4}", "is UTF-16 or -32", "Save it as UTF-8"),
-    (rb"[^\0]*\0", "is not a text file", "Check that this is the file you meant"),
+    (rb"[^\0]*\0", "is not text: it holds NUL bytes", "Check that this is the file you meant"),
     (
         rb"(?i)[^<\w]*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b",
         "is an HTML page, perhaps an error page saved by a failed download",
@@ -44,8 +44,8 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
             yield file
             return
         try:
-            yield cast(IO[bytes], stack.enter_context(igzip.IGzipFile(fileobj=file)))
-        except (EOFError, igzip.BadGzipFile, isal_zlib.error) as error:
+            yield stack.enter_context(igzip.open(file))  # type: ignore[no-untyped-call]
+        except (EOFError, igzip.BadGzipFile, isal_zlib.error) as error:  # type: ignore[misc]
             problem = "is a gzip file that is cut off or damaged"
             raise InputError(path, problem, "Download or copy it again") from error
 

@@ -7,7 +7,7 @@ from html.entities import html5
 
 # Only known tags with well-formed attributes go, so "p < 0.05" and "a<b and c>d" stay.
 _INLINE = (
-    "i|b|u|a|em|strong|sub|sup|inf|sc|scp|small|span|font|tt|italic|bold|underline|monospace|"
+    "i|b|u|a|em|strong|sub|sup|inf|sc|scp|small|span|font|tt|pre|italic|bold|underline|monospace|"
     "ext-link|xref|uri|named-content|styled-content|inline-formula|dispformula|math|semantics|"
     "annotation|none|m(?:i|n|o|row|text|su[bp]|subsup|frac|sqrt|root|over|under|underover|"
     "fenced|style|padded|phantom|multiscripts|prescripts|table|tr|td|enclose|space)"

@@ -9,7 +9,7 @@ from medsift.errors import InputError
 from medsift.readers.files import MAX_RECORD, read_lines, too_large
 from medsift.readers.record import RETRACTED_TYPE, Record, bare_headings, make_record
 
-_FIELD = re.compile(r"\ufeff?([A-Z][A-Z0-9]{1,3}) {0,2}-(?: |$)")
+_FIELD = re.compile(r"\ufeff?([A-Z][A-Z0-9]{1,3})\s{0,2}[-–](?:\s|$)")
 
 Fields = defaultdict[str, list[list[str]]]  # Each tag's values, each as its lines.
 

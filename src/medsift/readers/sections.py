@@ -9,15 +9,15 @@ import re
 # A label needs one of these words, in the singular or the plural.
 _LABEL_WORDS = frozenset(
     """
-    abbreviation abstract acquisition aim analysis analyses animal answer approach availability background
-    case characteristic commentary concern conclusion contact context covered criteria data
-    description design diagnosis diagnoses discussion dissemination evidence experiment exposure
-    finding funding goal highlight hypothesis identifier impact implication importance information
-    interpretation intervention introduction lesson limitation management material measure
-    measurement message method methodology motivation objective observation opinion outcome
-    participant patient population premise presentation procedure purpose question rationale
-    recommendation registration relevance report result sample scope selection setting
-    significance source subject summary summaries synthesis unlabelled
+    abbreviation abstract acquisition aim analyses analysis animal answer approach availability
+    background case characteristic commentary concern conclusion contact context covered criteria
+    data description design diagnoses diagnosis discussion dissemination evidence experiment
+    exposure finding funding goal highlight hypothesis identifier impact implication importance
+    information interpretation intervention introduction lesson limitation management material
+    measure measurement message method methodology motivation objective observation opinion
+    outcome participant patient population premise presentation procedure purpose question
+    rationale recommendation registration relevance report result sample scope selection setting
+    significance source subject summaries summary synthesis unlabelled
     """.split()  # noqa: SIM905
 )
 # In lower or mixed case, its other words must be among these.

@@ -27,7 +27,7 @@ ROWS_AT_ONCE = 10_000
 
 _PARQUET = b"PAR1"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_JSON = re.compile(rb'(\[\s*)?\{\s*"')
+_JSON = re.compile(rb'(?:(?:#|//).*\s++)*+(\[\s*)?\{\s*"')
 
 Row = Sequence[str]
 
@@ -51,8 +51,8 @@ def read_rows(path: Path, columns: Columns) -> Iterator[Row]:
         rows = _parquet_rows(path, columns)
     elif head.startswith(_WORKBOOKS):
         rows = _workbook_rows(path, columns)
-    elif _JSON.match(head):
-        rows = _json_rows(path, columns, one_array=head.startswith(b"["))
+    elif start := _JSON.match(head):
+        rows = _json_rows(path, columns, one_array=bool(start[1]))
     else:
         rows = _delimited_rows(path, columns)
     return filter(any, rows)
@@ -78,8 +78,14 @@ class _Header(NamedTuple):
 
 def _best_header(rows: Iterable[Row], columns: Columns) -> _Header:
     """The first row that names the most columns, or else the first that has the most cells."""
-    headers = (_Header(line, row, columns.find(row)) for line, row in enumerate(rows))
+    headers = (_Header(line, row, _named_in(row, columns)) for line, row in enumerate(rows))
     return max(headers, key=_merit, default=_Header(-1, (), {}))
+
+
+def _named_in(row: Row, columns: Columns) -> dict[str, int]:
+    """One name beside a number is a row of data, whose title may well be "Summary"."""
+    places = columns.find(row)
+    return {} if len(places) == 1 and any(map(str.isdecimal, row)) else places
 
 
 def _merit(header: _Header) -> tuple[int, int]:
@@ -146,7 +152,10 @@ def _workbook_rows(path: Path, columns: Columns) -> Iterator[Row]:
     try:
         with open_bytes(path) as file:
             book = CalamineWorkbook.from_filelike(io.BytesIO(file.read()))
-        sheets = [book.get_sheet_by_name(name).to_python() for name in book.sheet_names]
+        sheets = [
+            book.get_sheet_by_name(name, load_merged_cells=False).to_python()
+            for name in book.sheet_names
+        ]
     except CalamineError as error:
         problem = "is a zip archive, an office document or a damaged workbook"
         raise InputError(path, problem, "Unpack it, or save the table as xlsx or CSV") from error
@@ -174,29 +183,33 @@ def _parquet_rows(path: Path, columns: Columns) -> Iterator[Row]:
 
 
 def _json_rows(path: Path, columns: Columns, one_array: bool) -> Iterator[Row]:
-    find = lru_cache(columns.find)  # Objects may differ in their keys, but seldom do.
+    find = lru_cache(
+        Columns(columns.names).find
+    )  # Objects may differ in their keys, but seldom do.
     keys: tuple[str, ...] = ()
     found = False
-    for item in _json_objects(path, one_array):
-        keys, values = tuple(item), list(item.values())
-        places = find(keys)
-        found |= bool(places)
-        places = places or Columns(columns.names).find(keys)
-        yield [_text(values[places[name]]) if name in places else "" for name in columns.names]
+    try:
+        for item in _json_objects(path, one_array):
+            keys, values = tuple(item), list(item.values())
+            found = found or bool(columns.find(keys))
+            places = find(keys)
+            yield [_text(values[places[name]]) if name in places else "" for name in columns.names]
+    except RecursionError:
+        raise InputError(path, "is JSON nested hundreds of levels deep", "Flatten it") from None
     if not found:
         raise columns.missing(path, keys)
 
 
 def _json_objects(path: Path, one_array: bool) -> Iterator[dict[str, Any]]:
-    lines = read_lines(path)
+    lines = ("\n" if line.startswith(("#", "//")) else line for line in read_lines(path))
     fix = "Write one complete JSON object on each line"
     for number, text in enumerate(["".join(lines)] if one_array else lines, 1):
         if not text.strip():
             continue
         try:
             value = json.loads(text)
-        except (ValueError, RecursionError) as error:
-            problem = f"is cut off, nested too deeply or not valid JSON from line {number}"
+        except ValueError as error:
+            problem = f"is cut off or is not valid JSON from line {number}"
             raise InputError(path, problem, fix) from error
         for item in value if one_array else [value]:
             if not isinstance(item, dict):

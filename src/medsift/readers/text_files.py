@@ -10,7 +10,7 @@ from medsift.readers.record import Record, make_record
 from medsift.readers.sections import prose
 
 _LONGEST_TITLE = 400
-_WIDEST_WRAP = 132
+_WRAP_WIDTHS = range(40, 133)
 
 
 def read_text_file(path: Path, root: Path) -> Record:
@@ -46,4 +46,5 @@ def _is_wrapped(lines: list[str]) -> bool:
         return False
     width = max(map(len, lines))
     full = len(lines[0]) + 1 + len(lines[1].split()[0]) > width
-    return width <= _WIDEST_WRAP and (lines[1][0].islower() or (full and len(lines) > 2))
+    runs_on = lines[1][0].islower() or (len(lines) > 2 and width in _WRAP_WIDTHS)
+    return full and runs_on and width <= max(_WRAP_WIDTHS)

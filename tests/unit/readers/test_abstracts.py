@@ -1,0 +1,139 @@
+import csv
+import gzip
+import io
+import json
+import textwrap
+
+import pytest
+
+from medsift.errors import InputError
+from medsift.readers.abstracts import read_abstracts
+from medsift.readers.record import Record
+from support.medline import article, article_set, medline_record
+
+TITLE = "Ca2+ waves in β cells"
+FIRST = 'Islets of the pancreas make "waves" of Ca2+, which spread from cell to cell in seconds.'
+SECOND = "They slowed with age (p < 0.05)."
+INLINE = f"BACKGROUND: {FIRST} METHODS AND RESULTS: {SECOND} Copyright © 2020 Some Press."
+EXPECTED = Record("12345", TITLE, f"{FIRST}\n{SECOND}")
+
+
+def as_csv(*rows):
+    file = io.StringIO()
+    csv.writer(file).writerows(rows)
+    return file.getvalue()
+
+
+FORMATS = {
+    "xml": article_set(
+        article(
+            12345,
+            "Ca<sup>2+</sup> waves in &#x3b2; cells",
+            f'<AbstractText Label="BACKGROUND">{FIRST}</AbstractText>'
+            f'<AbstractText Label="RESULTS">{SECOND.replace("<", "&lt;")}</AbstractText>',
+        )
+    ),
+    "medline": medline_record(("PMID", 12345), ("TI", TITLE), ("AB", INLINE)),
+    "pubtator": f"12345|t|{TITLE}\n12345|a|{INLINE}\n12345\t0\t4\tCa2+\tChemical\tD002118\n\n",
+    "tsv": f"pmid\ttitle\tabstract\n12345\tCa<sup>2+</sup> waves in &beta; cells\t{INLINE}\n",
+    "csv": as_csv(["Title", "Abstract", "PubMed ID", "EID"], [TITLE, INLINE, "12345.0", "2-s2"]),
+    "jsonl": json.dumps({"id": 12345, "title": TITLE, "abstractText": INLINE}),
+    "text": f"{TITLE}\n{INLINE}\n",
+    "wrapped text": f"{TITLE}\n\n{textwrap.fill(INLINE, 60)}\n",
+}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, name="12345.txt"):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return list(read_abstracts(path))
+
+    return read
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("name", FORMATS)
+def test_every_format_gives_the_same_record_whatever_its_name(read, name, newline, pack):
+    content = FORMATS[name].replace("\r\n", "\n").replace("\n", newline)
+    assert read(pack(content.encode())) == [EXPECTED]
+
+
+def test_medline_fields_survive_wrapping_and_blank_continuations(read):
+    content = (
+        "\nPMID- 1\nDP  - 1998 Winter-1999\nTI  - A long\n      title.\nAB  - First\n      \n"
+        "      PMID- 7 is cited.\nMH  - *Receptors, Cell\n      Surface/metabolism\n"
+        "PMC - PMC9\nPT  - Retracted Publication\nPMID- 2\nBTI - A book\n"
+    )
+    mesh = ("Receptors, Cell Surface",)
+    assert read(content) == [
+        Record("1", "A long title.", "First PMID- 7 is cited.", 1998, mesh, retracted=True),
+        Record("2", "A book"),
+    ]
+
+
+def test_pmc_exports_start_with_their_own_id(read):
+    content = "PMC - PMC1\nPMID- 5\nTI  - One\n\nPMC - PMC2\nTI  - Two\n"
+    assert read(content) == [Record("5", "One"), Record("PMC2", "Two")]
+
+
+def test_optional_columns_and_missing_values(read):
+    header = ["PM", "UT", "TI", "AB", "PY", "MeSH terms", "DT"]
+    first = ["NA", "WOS:1", "One", "[No abstract available]", "2001", "Mice; Liver/*cytology", ""]
+    second = ["2", "WOS:2", "Two", "Text.", "", "", "Article; Retracted Publication"]
+    assert read(as_csv(header, first, second)) == [
+        Record("WOS:1", "One", "", 2001, ("Mice", "Liver")),
+        Record("2", "Two", "Text.", retracted=True),
+    ]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    ["PMID: 1234567", "1,234,567", "1 234 567", "1.234567E+06", "https://pubmed.example/1234567/"],
+)
+def test_a_dressed_up_pmid(read, cell):
+    assert read(f"pmid\tabstract\n{cell}\tText.\n")[0].id == "1234567"
+
+
+def test_rows_without_ids_are_known_by_their_text(read):
+    one, two = read("abstract\nOne.\nTwo.\n", "a.csv")
+    assert one.id != two.id
+    assert read("abstract\nThree.\nOne.\n", "b.csv")[1] == one
+
+
+@pytest.mark.parametrize(
+    ("content", "title", "abstract"),
+    [
+        ("Only one line.", "", "Only one line."),
+        ("A line that was\nwrapped here.", "", "A line that was wrapped here."),
+        ("Title\nOne.\nTwo.\n\nThree.", "Title", "One.\nTwo.\nThree."),
+        ("AIM: One.\nRESULTS: Two.", "", "One.\nTwo."),
+        ("<i>Zea</i> roots\n\nText, and more.", "Zea roots", "Text, and more."),
+    ],
+)
+def test_title_of_a_text_file(read, content, title, abstract):
+    assert read(content, "note.txt") == [Record("note", title, abstract)]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "is empty"),
+        ('<?xml version="1.0"?><pmc-articleset><article/></pmc-articleset>', "PMC full-text"),
+        ('<!DOCTYPE article PUBLIC "a" "b">\n<article><body/></article>', "PMC full-text"),
+        ("<!DOCTYPE html>\n<html><body>Not found</body></html>", "HTML page"),
+        ("<eFetchResult><ERROR>No ids</ERROR></eFetchResult>", "error reply"),
+        ("%PDF-1.7\n", "PDF"),
+        ("TY  - JOUR\nTI  - A title\nER  - \n", "RIS"),
+        ("1. J Test. 2020.\n\nText.\n\nPMID: 1\n\n\n2. J Test. 2021.\n", "abstract display"),
+        ("12345\n12346\n", "list of PMIDs"),
+        ("pmid\twords\n1\tText.\n", "no column for abstract or title"),
+        ("pmid\tabstract\n1.23E+07\tText.\n", "rounded"),
+        ("1|t|Title\n1|a|Broken\nline\n", "line 3"),
+    ],
+)
+def test_what_is_no_corpus_is_named(read, content, message):
+    with pytest.raises(InputError, match=f"12345.txt: .*{message}"):
+        read(content)

@@ -1,0 +1,91 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from medsift.readers.markup import plain_text
+from medsift.readers.record import bare_headings, make_record
+from medsift.readers.sections import prose
+
+
+@pytest.mark.parametrize(
+    ("written", "plain"),
+    [
+        ("Ca<sup>2+</sup> and H<sub>2</sub>O in <i>E. coli</i>", "Ca2+ and H2O in E. coli"),
+        ("<I>cop1</I>-4 <span class='x'>seeds</span>", "cop1-4 seeds"),
+        ("&lt;i&gt;Zea&lt;/i&gt; &amp;amp; NF-&kappa;B&#x2013;p65", "Zea & NF-κB–p65"),
+        ('<math xmlns="x"> <msub><mi>T</mi> <mn>2</mn></msub> </math> maps', "T2 maps"),
+        ("<mml:math><mml:mn>5</mml:mn> <mml:mspace/> <mml:mi>ms</mml:mi></mml:math>", "5 ms"),
+        ("<h4>Aim</h4>To test<h4>Result</h4><p>It held</p>", "To test\nIt held"),
+        ("10\xa0mg  of\tphos\xadphate\u2009", "10 mg of phosphate"),
+        ("Mu\u0308ller", "Müller"),
+        ("wrapped in\nArabidopsis roots.\nNext part", "wrapped in Arabidopsis roots.\nNext part"),
+    ],
+)
+def test_markup_goes_and_no_space_is_added(written, plain):
+    assert plain_text(written) == plain
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["p < 0.05 and n > 3", "a<b and c>d", "stem<root, leaf>stem", "x <or= 4", "R&D; &notaword;"],
+)
+def test_what_only_looks_like_markup_stays(text):
+    assert plain_text(text) == text
+
+
+@pytest.mark.parametrize(
+    ("abstract", "sections"),
+    [
+        ("BACKGROUND: One. METHODS AND RESULTS: Two. CONCLUSION: Three.", "One.\nTwo.\nThree."),
+        ("Aims: One. Materials and methods: Two.", "One.\nTwo."),
+        ("One. MAIN OUTCOME MEASURE(S): Two.", "One.\nTwo."),
+        ("SETTING: A rural ICU PARTICIPANTS: Adults.", "A rural ICU\nAdults."),
+        ("AIM: One. ODD HEADING: Two. RESULTS: Three.", "One.\nTwo.\nThree."),
+        ("One. Copyright © 2020 Some Press Ltd. All rights reserved.", "One."),
+        ("One. © The Author(s) 2021.", "One."),
+        ("One. (c) 2005 Some Press, Inc.", "One."),
+        ("One This article is protected by copyright. All rights reserved.", "One"),
+        ("One.(ABSTRACT TRUNCATED AT 250 WORDS)", "One."),
+    ],
+)
+def test_labels_and_copyright_lines_go(abstract, sections):
+    assert prose(abstract) == sections
+
+
+@pytest.mark.parametrize(
+    "abstract",
+    [
+        "NADPH: protochlorophyllide oxidoreductase needs light.",
+        "We drew two conclusions: both were wrong.",
+        "The results showed that: roots grew.",
+        "It had these arms. (c) 2000 patients got neither.",
+        "The Mood Scale (MS)© was used. Copyright law limits its use.",
+    ],
+)
+def test_prose_that_resembles_them_stays(abstract):
+    assert prose(abstract) == abstract
+
+
+PIECES = ["AIM:", "Results:", "word", "Word", ".", ":", "©", "<i>", "<", "&lt;", "\n", " ", "\t"]
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3)).map("".join))
+def test_any_text_becomes_trimmed_lines(text):
+    record = make_record("1", text, text)
+    assert record.title == " ".join(record.title.split())
+    assert all(line == " ".join(line.split()) for line in record.abstract.split("\n"))
+    assert "\n\n" not in record.abstract
+
+
+@pytest.mark.parametrize(
+    ("date", "year"),
+    [("Winter 1998-1999", 1998), ("03/02/2011", 2011), ("20190403", 2019), ("unknown", None)],
+)
+def test_year(date, year):
+    assert make_record("1", "", "", date).year == year
+
+
+def test_headings_lose_ids_stars_and_qualifiers():
+    written = ["*Liver/enzymology/*pathology", " D000818:Animals", "Liver", "Aged, 80 and over"]
+    assert bare_headings(written) == ["Liver", "Animals", "Aged, 80 and over"]

@@ -1,0 +1,92 @@
+import gzip
+from importlib.resources import files
+
+import pyarrow.parquet as pq
+import pytest
+
+from medsift.errors import InputError
+from medsift.readers.mesh import SCHEMA, read_mesh
+
+EXPECTED = [
+    {
+        "id": "D000000001",
+        "heading": "Glands, Test",
+        "entry_terms": ["Test Gland", "Organ & Duct"],
+        "tree_numbers": ["A01.236", "A10.336.532"],
+    },
+    {"id": "D000002", "heading": "Rootless", "entry_terms": [], "tree_numbers": []},
+]
+XML = """<?xml version="1.0"?>
+<!DOCTYPE DescriptorRecordSet SYSTEM "descriptors.dtd">
+<DescriptorRecordSet LanguageCode = "eng">
+<DescriptorRecord><DescriptorUI>D000000001</DescriptorUI>
+ <DescriptorName><String>Glands, Test</String></DescriptorName>
+ <SeeRelatedList><SeeRelatedDescriptor><DescriptorReferredTo><DescriptorUI>D9</DescriptorUI>
+  <DescriptorName><String>Other</String></DescriptorName>
+ </DescriptorReferredTo></SeeRelatedDescriptor></SeeRelatedList>
+ <TreeNumberList><TreeNumber>A10.336.532</TreeNumber><TreeNumber>A01.236</TreeNumber>
+ </TreeNumberList>
+ <ConceptList><Concept><TermList><Term><String>Glands, Test</String></Term>
+  <Term><String>Test Gland</String></Term></TermList></Concept>
+  <Concept><TermList><Term><String>Organ &amp; Duct</String></Term></TermList></Concept>
+ </ConceptList></DescriptorRecord>
+<DescriptorRecord><DescriptorUI>D000002</DescriptorUI>
+ <DescriptorName><String>Rootless</String></DescriptorName></DescriptorRecord>
+</DescriptorRecordSet>"""
+ASCII = (
+    "*NEWRECORD\nRECTYPE = D\nMH = Glands, Test\nPRINT ENTRY = Test Gland|T023|NON\n"
+    "ENTRY = Organ & Duct\nMN = A01.236\nMN = A10.336.532\nUI = D000000001\n\n"
+    "*NEWRECORD\nRECTYPE = D\nMH = Rootless\nUI = D000002\n"
+)
+TABLE = (
+    "descriptor_id\theading\tentry_terms\ttree_numbers\nD000002\tRootless\t\t\n"
+    "D000000001\tGlands, Test\tTest Gland|Organ & Duct\tA01.236|A10.336.532\n"
+)
+ROW_PER_NUMBER = (
+    'UI,Name,Synonym,Tree Number\nD000000001,"Glands, Test",Test Gland,A01.236\n'
+    'D000000001,"Glands, Test",Organ & Duct,A10.336.532\nD000002,Rootless,,NA\n'
+)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content):
+        (tmp_path / "mesh").write_bytes(gzip.compress(content.encode()))
+        return read_mesh(tmp_path / "mesh").to_pylist()
+
+    return read
+
+
+@pytest.mark.parametrize("content", [XML, ASCII, TABLE, ROW_PER_NUMBER], ids=lambda text: text[:5])
+def test_every_format_reads_the_same(read, content):
+    assert read(content) == EXPECTED
+
+
+def test_a_tree_file_has_headings_for_ids(read):
+    rows = read("Glands, Test;A01.236\nGlands, Test;A10.336.532\n\n")
+    assert rows == [EXPECTED[0] | {"id": "Glands, Test", "entry_terms": []}]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (XML[:-60], "cut off"),
+        (ASCII[:-15], "cut off"),
+        ("<html><body>Not found</body></html>", "HTML page"),
+        ("<SupplementalRecordSet></SupplementalRecordSet>", "not of MeSH descriptors"),
+        ("*NEWRECORD\nRECTYPE = Q\nSH = blood\n", "not descriptors"),
+        ("heading,tree_numbers\n", "no MeSH descriptors"),
+        ("heading,tree_numbers\nLiver,D008099\n", "tree number 'D008099'"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_bad_mesh_is_named(read, content, message):
+    with pytest.raises(InputError, match=message):
+        read(content)
+
+
+def test_the_bundled_mesh_is_whole_and_credited():
+    table = pq.ParquetFile(files("medsift") / "data/mesh2024.parquet").read()
+    assert table.schema == SCHEMA
+    assert len(set(table["id"].to_pylist())) == len(table) == 30_764
+    assert b"National Library of Medicine" in table.schema.metadata[b"credit"]

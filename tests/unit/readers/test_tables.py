@@ -1,0 +1,125 @@
+import csv
+import gzip
+import io
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+import xlsxwriter
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from medsift.errors import InputError
+from medsift.readers import files
+from medsift.readers.columns import Columns
+from medsift.readers.delimited import split_rows
+from medsift.readers.tables import read_rows, read_table
+
+GENES = Columns({"gene": ("locus",), "name": ("symbol",), "note": ()}, required=("gene", "name"))
+ROWS = [["1", "NA", ""], ["2", "NULL", ""]]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, columns=GENES):
+        path = tmp_path / "table"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return list(read_rows(path, columns))
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "gene\tname\n1\tNA\n2\tNULL\n",
+        "gene\tname\r1\tNA\r2\tNULL",
+        "\ufeffLocus,SYMBOL\r\n1,NA\r\n2,NULL\r\n",
+        'sep=;\n"Symbol";"Extra";"Locus"\n"NA";"x";"1"\n"NULL";"y";"2"\n',
+        "My genes\n\n#gene | name\n1 | NA\n|\n# A comment\n2 | NULL\n\n",
+        "gene,name\n1,NA,,\ngene,name\n2,NULL\n",
+        '# Exported\n{"gene": 1, "name": "NA"}\n\n{"Symbol": "NULL", "gene": 2.0, "note": NaN}\n',
+        '[\n {"gene": 1, "name": "NA"},\n {"gene": 2, "name": "NULL", "note": null}\n]',
+        gzip.compress(b"gene\tname\n1\tNA\n") + gzip.compress(b"2\tNULL\n"),
+    ],
+)
+def test_every_way_of_saving_reads_the_same(read, content):
+    assert read(content) == ROWS
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_workbook_with_a_cover_sheet_and_a_title(read, pack):
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        book.add_worksheet().write_row(0, 0, ["About", "this file"])
+        sheet = book.add_worksheet()
+        for number, row in enumerate([["Genes"], [], ["gene", "name"], [1, "NA"], [2, "NULL"]]):
+            sheet.write_row(number, 1, row)
+    assert read(pack(file.getvalue())) == ROWS
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_parquet_with_numbers_nulls_and_lists(read, pack):
+    file = io.BytesIO()
+    pq.write_table(pa.table({"locus": [1, 2], "name": [["a", "b"], None]}), file)
+    assert read(pack(file.getvalue())) == [["1", "a|b", ""], ["2", "", ""]]
+
+
+def test_table_has_every_column_even_without_rows(tmp_path):
+    (tmp_path / "t").write_text("gene,name\n")
+    assert read_table(tmp_path / "t", GENES).to_pydict() == {"gene": [], "name": [], "note": []}
+
+
+def test_headerless_table(read):
+    columns = Columns(GENES.names, GENES.required, headerless=("gene", "", "name"))
+    assert read("1\tx\tNA\ty\n2\tx\tNULL\ty\n", columns) == ROWS
+
+
+def test_stray_bytes_are_replaced(read):
+    assert read(b"gene\tname\n1\ta\xe9b\n") == [["1", "a\ufffdb", ""]]
+
+
+def test_a_quote_in_tab_separated_text_swallows_no_row(read):
+    names = ['"Open only', '"Both" ends', "plain", 'closing only"', '"Last']
+    lines = [f"{number}\t{name}\n" for number, name in enumerate(names)]
+    assert [row[1] for row in read("gene\tname\n" + "".join(lines))] == names
+
+
+@settings(derandomize=True, deadline=None)
+@given(
+    st.lists(st.lists(st.text('a",;\n'), min_size=3, max_size=3), max_size=4),
+    st.sampled_from("\t,;"),
+    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+)
+def test_a_spreadsheets_quoting_is_undone(rows, separator, quoting):
+    file = io.StringIO()
+    csv.writer(file, delimiter=separator, quoting=quoting, lineterminator="\n").writerows(rows)
+    file.seek(0)
+    assert list(split_rows(file, separator, 3)) == rows
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (" \n", "is empty"),
+        ("gene\talias\n1\ta\n", "no column for name.*'alias'.*symbol"),
+        ('{"gene": 1}\n', "no column for name"),
+        ("gene,name\n1,a\n2,b,c\n", "row 3 has 3 cells"),
+        ('gene,name\n1,"never closed\n2,b\n', "stray double quote"),
+        ('{"gene": 1, "name": "a"}\n{"gene": 2, "na', "line 2"),
+        ('{"gene": 1, "name": ' + "[" * 900 + "]" * 900 + "}", "nested"),
+        ("gene\tname\n".encode("utf-16"), "UTF-16.*Save it as UTF-8"),
+        (gzip.compress(b"gene\tname\n" * 99)[:-9], "gzip file that is cut off"),
+        (b"PAR1 and no more", "Parquet file that is cut off"),
+        (b"PK\x03\x04 and no more", "zip archive"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_bad_tables_are_named(read, content, message):
+    with pytest.raises(InputError, match=f"table: .*{message}"):
+        read(content)
+
+
+def test_an_endless_line_is_refused(read):
+    with pytest.raises(InputError, match="a line of more than 16,000,000"):
+        read(b"gene\tname\n1\t" + b"a" * files.MAX_RECORD)
