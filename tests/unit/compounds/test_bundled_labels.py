@@ -44,3 +44,11 @@ def test_the_page_gives_the_true_counts(rows):
     totals = Counter(row["relation"] for row in rows)
     sought = Counter(row["relation"] for row in rows if row["sought"] == "yes")
     assert stated == {name: (totals[name], sought[name]) for name in totals}
+
+
+def test_the_page_gives_the_true_agreement(rows):
+    first = {(row["modifier"], row["head"]): row["relation"] for row in rows}
+    with Path(__file__).with_name("second_labels.tsv").open(encoding="utf-8") as file:
+        second = list(csv.DictReader(file, delimiter="\t"))
+    agreed = sum(first[row["modifier"], row["head"]] == row["relation"] for row in second)
+    assert f"{agreed} of {len(second)}" in PAGE.read_text("utf-8")
