@@ -1,6 +1,6 @@
 """Array types, and the ragged-array arithmetic that replaces loops over tokens."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any
 
 import numpy as np
@@ -51,3 +51,19 @@ def encode(items: Ints) -> tuple[Ints, Ints]:
     """Number the distinct items as they first appear: each item's number, and each first place."""
     numbers: Ints = pc.dictionary_encode(items).indices.to_numpy()
     return numbers, np.flatnonzero(np.diff(np.maximum.accumulate(numbers), prepend=-1))
+
+
+def rewrite(
+    strings: pa.StringArray, which: Bools, change: Callable[[pa.StringArray], pa.StringArray]
+) -> pa.StringArray:
+    """Apply a costly change to just the strings that need it."""
+    return pc.replace_with_mask(strings, pa.array(which), change(strings.filter(which)))
+
+
+def substitute(strings: pa.StringArray, pattern: str, replacement: str) -> pa.StringArray:
+    """Replace an RE2 pattern that few strings hold. Testing is far quicker than replacing."""
+    return rewrite(
+        strings,
+        matches(strings, pattern),
+        lambda found: pc.replace_substring_regex(found, pattern, replacement),
+    )
