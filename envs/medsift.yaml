@@ -11,8 +11,6 @@ dependencies:
   - pip
   - pyarrow =25
   - pydantic =2
-  - python-calamine
-  - python-duckdb
   - python-isal =1
   - pyyaml =6
   - requests =2
@@ -22,3 +20,6 @@ dependencies:
   - threadpoolctl =3
   - tqdm =4
   - xlsxwriter =3
+  - pip:
+      - duckdb==2.0.1
+      - python-calamine==0.12.0

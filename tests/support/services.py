@@ -7,21 +7,10 @@ import time
 from collections import defaultdict, deque
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl
-from xml.sax.saxutils import escape
+
+from support.medline import article_set
 
 HTML = b"<!DOCTYPE html>\n<html><body>Sorry, no such page</body></html>"
-
-
-def article(pmid, title, abstract):
-    return (
-        f'<PubmedArticle><MedlineCitation><PMID Version="1">{pmid}</PMID><Article>'
-        f"<ArticleTitle>{escape(title)}</ArticleTitle><Abstract><AbstractText>{escape(abstract)}"
-        "</AbstractText></Abstract></Article></MedlineCitation></PubmedArticle>"
-    )
-
-
-def article_set(articles):
-    return f'<?xml version="1.0"?>\n<PubmedArticleSet>{"".join(articles)}</PubmedArticleSet>'
 
 
 class Services(ThreadingHTTPServer):
@@ -53,7 +42,7 @@ class Services(ThreadingHTTPServer):
         return f"<eSearchResult><Count>{len(hits)}</Count><IdList>{ids}</IdList></eSearchResult>"
 
     def efetch(self, form):
-        return article_set(self.records[int(pmid)] or "" for pmid in form["id"].split(","))
+        return article_set(*(self.records[int(pmid)] or "" for pmid in form["id"].split(",")))
 
 
 class Handler(BaseHTTPRequestHandler):

@@ -66,6 +66,18 @@ def batch_files(wildcards):
     return FILES[wildcards.batch]
 
 
+def needs(key):
+    """An input for a target: nothing, or a clear stop if the study lacks this setting."""
+
+    def check(wildcards):
+        if not (settings.corpus if key == "corpus" else key in OTHER_INPUTS):
+            fix = "Add it to the study, or ask for another target"
+            sys.exit(f"medsift: {InputError(f'setting `{key}`', 'this target needs it', fix)}")
+        return []
+
+    return check
+
+
 def not_fetched(pattern):
     """A wildcard constraint: the part in brackets, of each remote file not yet fetched."""
     absent = (re.fullmatch(pattern, path) for path in SOURCES if not Path(path).exists())
@@ -74,6 +86,16 @@ def not_fetched(pattern):
 
 def code_hash(script):
     return hash_code(ROOT / "workflow/scripts" / script)
+
+
+def cores(mb_each, most):
+    """Threads for a job, by the size of its input. A dry run counts unmade files as empty."""
+
+    def count(wildcards, input):
+        size = sum(path.stat().st_size for path in map(Path, input) if path.exists())
+        return min(1 + size // (mb_each * 2**20), most)
+
+    return count
 
 
 def memory(base_mb, per_input_mb=0):

@@ -31,7 +31,7 @@ rule download:
         mem_mb=memory(500),
         runtime=minutes(120),
     params:
-        source=lambda wildcards, output: SOURCES[output.file],
+        source=lambda wildcards: SOURCES[f"downloads/files/{wildcards.name}"],
         fetch=settings.fetch.model_dump(),
     script:
         "../scripts/download.py"
@@ -57,7 +57,7 @@ rule search_pubmed:
         runtime=minutes(1440),
         searches=1,
     params:
-        source=lambda wildcards, output: SOURCES[output.records],
+        source=lambda wildcards: SOURCES[f"downloads/pubmed/{wildcards.name}/records.xml.gz"],
         fetch=settings.fetch.model_dump(),
     script:
         "../scripts/search_pubmed.py"

@@ -10,7 +10,7 @@ from lxml import etree
 
 from medsift.errors import InputError
 from medsift.fetch.pubmed import PAGE, save_search
-from support.services import article
+from support.medline import article
 
 KEY = "0123made0up0key"
 SEARCH, FETCH = "/esearch.fcgi", "/efetch.fcgi"
@@ -32,7 +32,7 @@ def search(server, tmp_path, monkeypatch):
 
 def stock(server, count):
     pmids = sorted(random.Random(0).sample(range(1, 41_000_000), count))
-    server.records = {pmid: article(pmid, "NF-κB", "p < 0.05") for pmid in pmids}
+    server.records = {pmid: article(pmid, "NF-κB", "p &lt; 0.05") for pmid in pmids}
     return pmids
 
 

@@ -1,0 +1,90 @@
+"""Runs the workflow as a user does, and compares what two runs made."""
+
+import gzip
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pyarrow.parquet as pq
+import yaml
+
+from support.medline import article_set
+
+CHECKOUT = Path(__file__).parents[2]
+EXAMPLE = CHECKOUT / "workflow/example"
+
+# Small enough for tests that need every stage to run, but no good scores.
+QUICK = {
+    "seeds": 1,
+    "compounds": {"models": ["mesh2", "best"], "hidden_sizes": [10], "iterations": 10},
+}
+
+
+def command(folder, *arguments, study=None, project=CHECKOUT):
+    folder.mkdir(parents=True, exist_ok=True)
+    line = [sys.executable, "-m", "snakemake", *arguments, "--snakefile", project / "Snakefile"]
+    if study is not None:
+        (folder / "study.yaml").write_text(yaml.safe_dump(study))
+        line += ["--configfile", "study.yaml"]
+    return line if {"--cores", "--profile"} & set(arguments) else [*line, "--cores", "2"]
+
+
+def run(line, folder, succeeds=True):
+    """All that the command prints."""
+    done = subprocess.run(
+        line, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    )
+    assert (done.returncode == 0) == succeeds, done.stdout[-6000:]
+    return done.stdout
+
+
+def snakemake(folder, *arguments, succeeds=True, **options):
+    return run(command(folder, *arguments, **options), folder, succeeds)
+
+
+def jobs(output):
+    """How many jobs of each rule a run, or a dry run, planned."""
+    table = re.search(r"^Job stats:\n.*\n-.*\n((?:.+\n)*?)total", output, re.MULTILINE)
+    rows = map(str.split, table[1].splitlines() if table else [])
+    return {rule: int(count) for rule, count in rows}
+
+
+def copy_project(folder):
+    """A checkout that a test may edit."""
+    for name in ("src", "workflow", "envs"):
+        shutil.copytree(CHECKOUT / name, folder / name)
+    for name in ("Snakefile", "config.yaml"):
+        shutil.copy(CHECKOUT / name, folder)
+    return folder
+
+
+def example_articles():
+    xml = gzip.decompress((EXAMPLE / "abstracts.xml.gz").read_bytes()).decode()
+    return re.findall("<PubmedArticle>.*?</PubmedArticle>", xml)
+
+
+def write_articles(path, articles):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(article_set(*articles), encoding="utf-8")
+
+
+def results(folder):
+    """The content of every table meant for users, by name."""
+    top = folder / "results"
+    stages = ("terms", "features", "genes", "compounds")
+    files = [top / "corpus.parquet", *(f for stage in stages for f in (top / stage).rglob("*"))]
+    readers = {".tsv": Path.read_bytes, ".parquet": lambda f: repr(pq.read_table(f).to_pydict())}
+    return {
+        str(file.relative_to(top)): readers[file.suffix](file)
+        for file in files
+        if file.suffix in readers and file.is_file()
+    }
+
+
+def differences(first, second):
+    """The names of the tables that are not identical in two runs."""
+    one, other = results(first), results(second)
+    assert one
+    return sorted(name for name in one | other if one.get(name) != other.get(name))
