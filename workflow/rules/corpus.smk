@@ -13,6 +13,7 @@ TEXT_ROOT = text_root(file for files in FILES.values() for file in files)
 
 rule corpus:
     input:
+        needs("corpus"),
         corpus="results/corpus.parquet",
 
 
@@ -29,8 +30,7 @@ rule read:
         "results/benchmarks/read/{batch}.tsv"
     conda:
         ENVIRONMENT
-    # A core for each 20 MB, so that small files are read side by side.
-    threads: lambda wildcards, input: min(1 + int(input.size_mb) // 20, 8)
+    threads: cores(20, 8)
     resources:
         mem_mb=memory(1500, 0.1),
         runtime=minutes(5, 0.02),

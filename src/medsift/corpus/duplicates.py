@@ -23,8 +23,9 @@ _DROPPED = f"""
     ), contested AS (
         SELECT id FROM records GROUP BY id HAVING count(*) > 1 OR bool_or(deletion OR retracted)
     ), dated AS (
-        SELECT *, position <= max(if(deletion, position, -1)) OVER (PARTITION BY id) AS deleted
+        SELECT *, position <= max(if(deletion, position, -1)) OVER copies AS deleted
         FROM records SEMI JOIN contested USING (id)
+        WINDOW copies AS (PARTITION BY id, version)
     )
     SELECT position, CASE
         WHEN deletion THEN '{_NOTICE}'
@@ -46,7 +47,7 @@ def find_survivors(
     keep_retracted: bool = False,
     workers: int = 1,
 ) -> None:
-    """Keep one record per id: of those after its last deletion, the last of the highest version."""
+    """Keep one record per id: of those not deleted later, the last of the highest version."""
     starts = offsets_of(np.array([pq.read_metadata(path).num_rows for path in records], int))
     keep: Bools = np.ones(starts[-1], bool)
     reasons: Counter[str] = Counter()

@@ -40,7 +40,7 @@ def _parse(block: xml.Block) -> list[Record]:
     records = []
     for element in replace(block, data=_pruned(block.data)).parse():
         if element.tag in ("DeleteCitation", "DeleteDocument"):
-            records += [Record(_text(pmid).strip(), deletion=True) for pmid in element.iter("PMID")]
+            records += map(_deletion, element.iter("PMID"))
         elif element.tag in RECORDS:
             records.append(_record(block.path, element))
         else:
@@ -91,7 +91,6 @@ def _record(path: Path, article: etree._Element) -> Record:
     pmid = next(citation.iterchildren("PMID"), None)
     if pmid is None or not (identifier := _text(pmid).strip()):
         raise InputError(path, "has a record with no PMID", "Use the file as NLM publishes it")
-    version = pmid.get("Version", "")
     fields = defaultdict(list)
     for element in citation.iter(_FIELDS):
         fields[element.tag].append(element)
@@ -104,10 +103,19 @@ def _record(path: Path, article: etree._Element) -> Record:
         abstract=[_text(section).replace("\n", " ") for section in sections],
         date=next(map(_text, dates), ""),
         mesh=[heading.text for heading in fields["DescriptorName"] if heading.text],
-        version=int(version[:4]) if version.isdecimal() else 1,
+        version=_version(pmid),
         retracted=RETRACTED_TYPE in [kind.text for kind in fields["PublicationType"]]
         or "RetractionIn" in [link.get("RefType") for link in fields["CommentsCorrections"]],
     )
+
+
+def _deletion(pmid: etree._Element) -> Record:
+    return Record(_text(pmid).strip(), version=_version(pmid), deletion=True)
+
+
+def _version(pmid: etree._Element) -> int:
+    version = pmid.get("Version", "")
+    return int(version[:4]) if version.isdecimal() else 1
 
 
 def _text(element: etree._Element) -> str:

@@ -21,7 +21,7 @@ class Record(NamedTuple):
     mesh: tuple[str, ...] = ()
     version: int = 1
     retracted: bool = False
-    deletion: bool = False  # Not a document, but an order to delete the earlier ones of this id.
+    deletion: bool = False  # Not a document, but an order to delete this version of the id.
 
 
 def make_record(

@@ -112,7 +112,7 @@ def _pick(path: Path, rows: Iterable[Row], header: _Header, columns: Columns) ->
         if 0 < width < len(row) and "".join(row[width:]).strip():
             problem = f"row {number} has {len(row)} cells, but the header has {width}"
             raise InputError(path, problem, "Put double quotes around text that holds a separator")
-        yield ["" if at is None or at >= len(row) else row[at].strip() for at in places]
+        yield ["" if at is None or at >= len(row) else _trim(row[at]) for at in places]
 
 
 def _delimited_rows(path: Path, columns: Columns) -> Iterator[Row]:
@@ -217,18 +217,22 @@ def _json_objects(path: Path, one_array: bool) -> Iterator[dict[str, Any]]:
             yield item
 
 
+def _trim(cell: str) -> str:
+    return cell.strip().replace("\xa0", " ")
+
+
 def _text(value: Any) -> str:
     """A typed cell as it would stand in a text file: 123.0 is "123", and NaN is empty."""
     match value:
         case str():
             # JSON can spell half of a surrogate pair, which UTF-8 cannot hold.
-            return value.strip().encode(errors="replace").decode()
+            return _trim(value).encode(errors="replace").decode()
         case list():
             return "|".join(filter(None, map(_text, value)))
         case dict():
             return "\n".join(f"{key}: {_text(item)}" for key, item in value.items())
         case bytes():
-            return value.decode(errors="replace").strip()
+            return _trim(value.decode(errors="replace"))
         case float() if value.is_integer():
             return str(int(value))
     return "" if value is None or value != value else str(value)

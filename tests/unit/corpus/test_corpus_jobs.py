@@ -78,11 +78,9 @@ def replay(history):
     """The survivors, by applying one record at a time."""
     held = {}
     for record in history:
-        if record.deletion:
-            held.pop(record.id, None)
-        elif record.id not in held or record.version >= held[record.id].version:
-            held[record.id] = record
-    kept = [record for record in history if held.get(record.id) is record and not record.retracted]
+        held[record.id, record.version] = record
+    best = {record.id: record for _, record in sorted(held.items()) if not record.deletion}
+    kept = [record for record in history if best.get(record.id) is record and not record.retracted]
     return [(record.id, record.title) for record in kept]
 
 

@@ -79,6 +79,10 @@ def test_stray_bytes_are_replaced(read):
     assert read(b"gene\tname\n1\ta\xe9b\n") == [["1", "a\ufffdb", ""]]
 
 
+def test_a_pasted_no_break_space_is_a_space(read):
+    assert read("gene,name\n1\xa0,a\xa0b\n") == [["1", "a b", ""]]
+
+
 def test_a_quote_in_tab_separated_text_swallows_no_row(read):
     names = ['"Open only', '"Both" ends', "plain", 'closing only"', '"Last']
     lines = [f"{number}\t{name}\n" for number, name in enumerate(names)]
