@@ -1,0 +1,1 @@
+"""Metrics, curves and verdicts from the scores of the test genes."""

@@ -1,0 +1,1 @@
+"""The model that outdoes the paper's, and its suggestions for curators."""

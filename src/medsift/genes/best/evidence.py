@@ -1,0 +1,86 @@
+"""Why a gene scores as it does: the terms, the abstracts and the sentence that weigh most."""
+
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from medsift.arrays import Floats, Ints, offsets_of
+from medsift.genes.best.model import Fit, Learner
+from medsift.genes.features.sparse import (
+    Matrix,
+    cells_per_column,
+    count_pairs,
+    row_of_cells,
+    scale_columns,
+)
+
+TERMS, PMIDS, TOPICS = 5, 5, 3
+TELLING_TERMS = 20
+MIN_TOPIC_SHARE = 0.01
+
+
+class Explainer:
+    def __init__(self, learner: Learner) -> None:
+        self.literature, self.profiles = learner.literature, learner.profiles
+        self._documents = learner.weighting.weigh(self.literature.documents)
+        self._passages = learner.weighting.weigh(self.literature.passages)
+        self._features = self._documents.shape[1]
+
+    def explain(self, fit: Fit, task: int, genes: Ints) -> dict[str, pa.Array]:
+        """Columns of evidence for these genes, under one task's model."""
+        literature, weights = self.literature, fit.weights[:, task].copy()
+        wording = weights[: self._features] + weights[self._features : 2 * self._features]
+        documents = scale_columns(self.profiles.centrality[genes], self._documents @ wording)
+        passages = scale_columns(literature.gene_passages[genes], self._passages @ wording)
+        topics = scale_columns(self.profiles.topics[genes], fit.under[:, task] > 0)
+        phrases = literature.topics["phrase"].combine_chunks()
+        return {
+            "terms": _list(
+                self._contributions(weights, genes), literature.vocabulary.spellings, TERMS, 0
+            ),
+            "pmids": _list(documents, literature.links.columns, PMIDS),
+            "sentence": _list(passages, literature.passage_text, 1),
+            "ontology_terms": _list(topics, phrases, TOPICS, MIN_TOPIC_SHARE),
+        }
+
+    def telling_terms(self, weights: Floats, members: Ints) -> dict[str, pa.Array]:
+        """The terms that add most to the score of the class's mean gene."""
+        contributions = self._contributions(weights, members)
+        mean = contributions.mean(axis=0)
+        best = np.argsort(-mean, kind="stable")[:TELLING_TERMS]
+        best = best[mean[best] > 0]
+        return {
+            "rank": np.arange(len(best)) + 1,
+            "term": self.literature.vocabulary.spellings.take(best),
+            "weight": mean[best],
+            "genes": cells_per_column(contributions)[best],
+        }
+
+    def _contributions(self, weights: Floats, genes: Ints) -> Matrix:
+        """Genes by features: what each adds to the score, in abstracts, passages and names."""
+        return scale_columns(self.profiles.vectors[genes], weights) @ self._merge_blocks
+
+    @cached_property
+    def _merge_blocks(self) -> Matrix:
+        columns = np.arange(3 * self._features)
+        shape = (self.profiles.vectors.shape[1], self._features)
+        return count_pairs(columns, columns % self._features, shape)
+
+
+def _list(weights: Matrix, names: pa.Array, most: int, least: float = -np.inf) -> pa.Array:
+    """Per row, the names of its heaviest columns above `least`, heaviest first."""
+    filled = np.flatnonzero(np.diff(weights.indptr))
+    values, row = weights.data.copy(), row_of_cells(weights)
+    chosen = np.full((weights.shape[0], most), -1)
+    for place in range(most):  # A few passes are much cheaper than sorting every row.
+        top = np.zeros(weights.shape[0], values.dtype)
+        top[filled] = np.maximum.reduceat(values, weights.indptr[filled])
+        cells = np.flatnonzero((values == top[row]) & (values > least))
+        rows, first = np.unique(row[cells], return_index=True)
+        chosen[rows, place], values[cells[first]] = weights.indices[cells[first]], -np.inf
+    lists = pa.ListArray.from_arrays(
+        offsets_of((chosen >= 0).sum(axis=1)), names.take(chosen[chosen >= 0])
+    )
+    return pc.binary_join(lists, "|")

@@ -1,0 +1,41 @@
+"""Many weighted ridge regressions on one sparse matrix, solved together."""
+
+import numpy as np
+
+from medsift.arrays import Floats
+from medsift.genes.features.sparse import Matrix, cells_per_column, column_dots
+
+STEPS = 8  # The ranking stops changing well before the last digit does.
+
+
+def fit_ridges(vectors: Matrix, targets: Floats, weights: Floats, penalty: float) -> Floats:
+    """Features by tasks: the w that minimise  sum(weight * (x.w + b - target)^2) + penalty * |w|^2.
+
+    `targets` and `weights` have a column per task. Conjugate gradients on the dual problem need no
+    Gram matrix, so time and memory follow the size of `vectors`. A row of weight 0 has no effect.
+    """
+    root = np.sqrt(weights, dtype=np.float32)
+    bias = root / np.linalg.norm(root, axis=0)
+    used = np.flatnonzero(cells_per_column(vectors))
+    by_feature = vectors[:, used].T.tocsr()
+
+    def centred(columns: Floats) -> Floats:
+        """Projecting the constant out leaves b unpenalised."""
+        return columns - bias * column_dots(bias, columns)
+
+    residual = centred(root * targets.astype(np.float32))
+    duals, direction, error = np.zeros_like(residual), residual, column_dots(residual, residual)
+    for _ in range(STEPS):
+        image = centred(root * (by_feature.T @ (by_feature @ (root * direction))))
+        image += penalty * direction
+        step = _ratio(error, column_dots(direction, image))
+        duals += step * direction
+        residual = residual - step * image
+        before, error = error, column_dots(residual, residual)
+        direction = residual + _ratio(error, before) * direction
+    return vectors.T @ (root * duals)
+
+
+def _ratio(above: Floats, below: Floats) -> Floats:
+    """A task that is already solved gives 0 over 0."""
+    return above / np.maximum(below, np.float32(1e-30))

@@ -1,0 +1,117 @@
+"""Genes that probably belong to a class and are not annotated to it yet.
+
+Scores are cross-fitted. The genes are dealt into folds, and each fold is scored by a model that
+saw none of its genes, not even as weak negatives. Platt's (1999) method then turns the scores into
+probabilities, fitted on all the annotated genes, so at the class's real prevalence.
+"""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from medsift.arrays import Bools, Floats, Ints
+from medsift.genes.best.evidence import Explainer
+from medsift.genes.best.model import Fit, Learner
+from medsift.genes.experiment.membership import GeneClass
+from medsift.genes.experiment.trials import Task
+from medsift.genes.features.sparse import places
+from medsift.progress import progress
+
+FOLDS = 5
+SCHEMA = pa.schema(
+    dict.fromkeys(("gene", "symbol", "class", "class_name"), pa.string())
+    | {"probability": pa.float64()}
+    | dict.fromkeys(
+        ("existing_evidence", "terms", "pmids", "sentence", "ontology_terms"), pa.string()
+    )
+    | {"annotated": pa.bool_()}
+)
+TELLING_SCHEMA = pa.schema(
+    {
+        "class": pa.string(),
+        "name": pa.string(),
+        "rank": pa.int64(),
+        "term": pa.string(),
+        "weight": pa.float32(),
+        "genes": pa.int64(),
+    }
+)
+
+
+def suggest(
+    learner: Learner, classes: list[GeneClass], symbols: pa.Array, min_probability: float
+) -> tuple[pa.Table, pa.Table]:
+    """The suggestions, new pairs first and then by probability, and each class's telling terms."""
+    explainer = Explainer(learner)
+    pairs, telling = [SCHEMA.empty_table()], [TELLING_SCHEMA.empty_table()]
+    likeliest = np.zeros(len(symbols))
+    for gene_class in progress(classes, "Suggesting", unit="class"):
+        fold = deal_folds(gene_class)
+        fit, scores = cross_fit(learner, gene_class, fold)
+        probability = calibrate(scores, gene_class.known, gene_class.member)
+        is_open = ~gene_class.member & ~gene_class.negated
+        wanted = is_open & (probability >= np.minimum(likeliest, min_probability))
+        likeliest = np.maximum(likeliest, probability * is_open)
+        for task in range(FOLDS):
+            genes = np.flatnonzero(wanted & (fold == task))
+            columns = {
+                "gene": learner.literature.links.rows.take(genes),
+                "symbol": symbols.take(genes),
+                "class": pa.repeat(gene_class.label, len(genes)),
+                "class_name": pa.repeat(gene_class.name, len(genes)),
+                "probability": probability[genes],
+                "existing_evidence": [gene_class.evidence[gene] for gene in genes],
+                "annotated": gene_class.known[genes],
+            }
+            pairs.append(pa.table(columns | explainer.explain(fit, task, genes), SCHEMA))
+        terms = explainer.telling_terms(fit.weights.mean(axis=1), np.flatnonzero(gene_class.member))
+        size = len(terms["term"])
+        terms |= {"class": [gene_class.label] * size, "name": [gene_class.name] * size}
+        telling.append(pa.table(terms, TELLING_SCHEMA))
+    table = pa.concat_tables(pairs)
+    least = np.minimum(likeliest, min_probability)[
+        places(table["gene"], learner.literature.links.rows)
+    ]
+    return _ranked(table.filter(table["probability"].to_numpy() >= least)), pa.concat_tables(
+        telling
+    )
+
+
+def _ranked(pairs: pa.Table) -> pa.Table:
+    keys = [("old", "ascending"), ("probability", "descending"), ("gene", "ascending")]
+    marked = pairs.append_column("old", pc.not_equal(pairs["existing_evidence"], ""))
+    return marked.sort_by(keys).drop_columns("old")
+
+
+def deal_folds(gene_class: GeneClass) -> Ints:
+    """Each gene's fold. Members, other annotated genes and the rest are each spread evenly."""
+    shuffled = np.random.default_rng(0).permutation(len(gene_class.known))
+    order = np.lexsort((shuffled, gene_class.known, gene_class.member))
+    return np.argsort(order) % FOLDS
+
+
+def cross_fit(learner: Learner, gene_class: GeneClass, fold: Ints) -> tuple[Fit, Floats]:
+    """A model per fold, and each gene's score under the model that never saw it."""
+    hidden = fold[:, None] == np.arange(FOLDS)
+    taught = [np.flatnonzero(gene_class.known & ~column) for column in hidden.T]
+    tasks = [Task(gene_class.term, genes, gene_class.member[genes]) for genes in taught]
+    fit = learner.fit(tasks, hidden)
+    return fit, fit.score(learner.profiles)[hidden]
+
+
+def calibrate(scores: Floats, known: Bools, member: Bools) -> Floats:
+    """Probabilities for all genes. The scores' long upper tail is first drawn in."""
+    inputs = np.column_stack([np.arcsinh(scores), np.ones(len(scores))])
+    seen, labels = inputs[known], member[known]
+    positives, negatives = labels.sum(), (~labels).sum()
+    targets = np.where(labels, (positives + 1) / (positives + 2), 1 / (negatives + 2))
+
+    def loss(weights: Floats) -> tuple[float, Floats]:
+        logits = seen @ weights
+        return (np.logaddexp(0, logits) - targets * logits).sum(), (expit(logits) - targets) @ seen
+
+    fitted = minimize(loss, np.zeros(2), jac=True, bounds=[(0, None), (None, None)])
+    probabilities: Floats = expit(inputs @ fitted.x)
+    return probabilities

@@ -1,0 +1,1 @@
+"""The protocols of the gene experiment, and the paper's classifier."""

@@ -1,0 +1,1 @@
+"""Counts of the features of each abstract, and the gene vectors made from them."""
