@@ -15,9 +15,9 @@ rule tag:
         "results/benchmarks/tag/{batch}.tsv"
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: lambda wildcards, input: 1 + min(int(input.size_mb) // 20, 7)  # A core for two shards.
     resources:
-        mem_mb=memory(800, 2),
+        mem_mb=lambda wildcards, threads, attempt: (400 + 600 * threads) * attempt,
         runtime=minutes(5, 0.02),
     params:
         code=code_hash("tag.py"),

@@ -11,20 +11,20 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from medsift.arrays import Bools, Ints
+from medsift.arrays import Bools, Ints, among
 
 # With combining accents, the soft hyphen and the increment sign that is often typed for a delta.
 _ALNUM = r"[\w\u0300-\u036f\u00ad∆]"
 _HYPHEN = r"[-\u2010-\u2013−]"
 _PRIME = "['’′″]"
-_SPACE = r"(?:[^\S\n]|[\u200b\ufeff])"
+_INVISIBLE_SPACES = ["\u200b", "\ufeff"]
 _INNER = rf"(?:[\w+,./:'′]|{_HYPHEN})"
 _BRACKETS = rf"[(\[](?:{_INNER}|[(\[]{_INNER}{{1,20}}+[)\]]){{1,30}}+[)\]]"
 
 _TOKEN = re.compile(
     rf"""
-    [A-Za-z0-9]++ (?= [,.;:)]?\n )                       # The common case, for speed alone.
-  | \n | {_SPACE}
+    \n | [,;:)%] | \.(?=\n)                              # The common cases, for speed alone.
+  | [A-Za-z0-9]++ (?: -[A-Za-z0-9]++ )*+ (?= \)?[,.;:]?\n )
   | ['’][sS] (?!{_ALNUM})                                # A possessive.
   | \+/{_HYPHEN} | -{{2,}} | \.{{3,}} | [<>]/?= | °[CF]\b
   | (?: {_HYPHEN}? {_ALNUM}++                            # "-97" and "-induced" keep the sign.
@@ -67,7 +67,7 @@ class Pieces(NamedTuple):
 def cut_chunks(chunks: pa.StringArray) -> Pieces:
     """Tokenise chunks that hold no ASCII white space."""
     is_plain = pc.ascii_is_alnum(chunks)
-    plain = is_plain.to_numpy(zero_copy_only=False)
+    plain = np.asarray(is_plain)
     rest = _cut_by_pattern(chunks.filter(pc.invert(is_plain)))
     starts, counts = np.arange(len(chunks)), np.ones(len(chunks), np.int32)
     starts[plain] = len(rest.text) + np.arange(plain.sum())
@@ -79,9 +79,8 @@ def cut_chunks(chunks: pa.StringArray) -> Pieces:
 def _cut_by_pattern(chunks: pa.StringArray) -> Pieces:
     """One scan over all the chunks, a line each, costs far less than a scan of each."""
     found = pa.array(_TOKEN.findall("\n".join([*chunks.to_pylist(), ""])), pa.string())
-    ends_chunk = pc.equal(found, "\n").to_numpy(zero_copy_only=False)
-    is_gap = pc.or_(pc.utf8_is_space(found), pc.is_in(found, pa.array(["\u200b", "\ufeff"])))
-    gap = is_gap.to_numpy(zero_copy_only=False)
+    ends_chunk = np.asarray(pc.equal(found, "\n"))
+    gap = np.asarray(pc.utf8_is_space(found)) | among(found, _INVISIBLE_SPACES)
     stops = np.cumsum(~gap)[ends_chunk]
     counts = np.diff(stops, prepend=0)
     return Pieces(stops - counts, counts, found.filter(~gap), np.roll(gap, 1)[~gap])

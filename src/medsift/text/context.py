@@ -5,7 +5,8 @@ from functools import cached_property
 import numpy as np
 
 from medsift.arrays import Bools, Ints
-from medsift.text.forms import Forms, hash_features
+from medsift.text.forms import Forms
+from medsift.text.tagger_model import CANDIDATES, hash_features
 from medsift.text.tags import has_tag
 
 _REACH = 2  # Neighbours on each side.
@@ -17,33 +18,29 @@ class Sentences:
     def __init__(self, forms: Forms, form: Ints, opens_sentence: Bools) -> None:
         """The last of `forms` must be the blank, with the tag PUNCT and no rival to it."""
         self.forms = forms
-        self.blank = len(forms.best) - 1
         starts = np.append(np.flatnonzero(opens_sentence), len(form))
         self.is_token = np.ones(len(form) + _REACH * len(starts), bool)
         for step in range(_REACH):
             self.is_token[starts + _REACH * np.arange(len(starts)) + step] = False
-        self.form = np.full(len(self.is_token), self.blank, np.int32)
+        self.form = np.full(len(self.is_token), len(forms.word) - 1, np.intp)
         self.form[self.is_token] = form
-        self.tag = forms.best.astype(np.uint8).take(self.form)  # Each pass improves on these.
-
-    def scores(self, at: Ints) -> Ints:
-        return self.forms.scores.take(self.form.take(at), axis=0)
-
-    def window(self, at: Ints) -> dict[int, Ints]:
-        return {step: self.form.take(at + step) for step in range(-_REACH, _REACH + 1)}
+        self.likeliest = forms.candidates.tags[0].take(self.form)
+        self.tag = self.likeliest.copy()  # Each pass improves on these.
 
 
 class FirstPass:
     """A few features of the nearest words and of the tags that they can have."""
 
+    candidates = 3
+
     def __init__(self, sentences: Sentences) -> None:
         self.sentences = sentences
 
     def features(self, at: Ints) -> list[Ints]:
-        forms, form = self.sentences.forms, self.sentences.window(at)
+        forms, form = self.sentences.forms, _around(self.sentences.form, at, 1)
         word = {step: forms.word.take(form[step]) for step in (-1, 1)}
-        kind = {step: forms.kind.take(form[step]) for step in (-1, 0, 1)}
-        best = {step: forms.best.take(form[step]) for step in form}
+        kind = {step: forms.kind.take(form[step]) for step in form}
+        best = _around(self.sentences.likeliest, at, _REACH)
         return hash_features(
             *([word[-1]], [word[1]], [kind[-1], best[0]], [kind[1], best[0]]),
             *([best[-2], best[-1]], [best[1], best[2]], [best[-1], kind[0], best[1]]),
@@ -53,19 +50,21 @@ class FirstPass:
 class SecondPass:
     """Many more features, with the first pass's tags, for the tokens that it left in doubt."""
 
+    candidates = CANDIDATES
+
     def __init__(self, sentences: Sentences) -> None:
         self.sentences = sentences
         self.tag = sentences.tag.copy()
 
     def features(self, at: Ints) -> list[Ints]:
-        forms, form = self.sentences.forms, self.sentences.window(at)
+        forms, form = self.sentences.forms, _around(self.sentences.form, at, _REACH)
         word = {step: forms.word.take(form[step]) for step in form}
         kind, ending, shape = (
             {step: column.take(form[step]) for step in (-1, 0, 1)}
             for column in (forms.kind, forms.ending, forms.shape)
         )
-        tag = {step: self.tag.take(at + step) for step in form}
-        best = forms.best.take(form[0])
+        tag = _around(self.tag, at, _REACH)
+        best = self.sentences.likeliest.take(at)
         verb_before, verb_after = _nearest(self._verbs, at)
         finite_before, finite_after = (self.tag[verb] for verb in _nearest(self._finite_verbs, at))
         verb_word = forms.word[self.sentences.form[verb_before]]
@@ -90,6 +89,11 @@ class SecondPass:
     def _finite_verbs(self) -> Ints:
         is_finite = has_tag(self.tag[self._verbs], "VBD", "VBP", "VBZ", "MD")
         return self._verbs[is_finite | ~self.sentences.is_token[self._verbs]]
+
+
+def _around(column: Ints, at: Ints, reach: int) -> dict[int, Ints]:
+    """The values near each position, by their distance from it."""
+    return {step: column.take(at + step) for step in range(-reach, reach + 1)}
 
 
 def _nearest(marks: Ints, at: Ints) -> tuple[Ints, Ints]:

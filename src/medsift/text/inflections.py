@@ -25,9 +25,9 @@ _IRREGULAR_VERBS = _bases("""
     sit sat, sleep slept, sow sown, speak spoke spoken, spend spent, spin spun, stand stood,
     strike struck, swell swollen, swim swam, take took taken, teach taught, tear torn, tell told,
     think thought, throw threw thrown, tie tied tying, wear wore worn, win won, write wrote written,
-    underlie underlying, free freed, agree agreed, guarantee guaranteed
+    underlie underlying, overlie overlying, free freed, agree agreed, guarantee guaranteed
 """)
-_PREFIX = re.compile(r"(?:.*-|under|over|with|mis|out|dis|up|re|un|co|in)?")
+_PREFIX = re.compile(r"(?:.*-|under|over|with|breast|cross|mis|out|dis|up|re(?!l)|un|co|in)?")
 _IRREGULAR_DEGREES = _bases("good better best, bad worse worst, far farther farthest furthest")
 _NOT_DEGREES = {"further", "other", "latter", "former", "upper", "inner", "outer", "rather"}
 
@@ -39,30 +39,28 @@ _THIRD_PERSON = Endings(
 )
 
 # What is left when "-ed", "-ing", "-er" or "-est" has gone may lack an "e" or double a consonant.
+_DOUBLES_L = "trol | pel | label | model | signal | cancel | ravel | nnel | level | fuel | counsel"
+_NEEDS_NO_E = r"""
+    \b(?:add|err|ebb|egg|odd|purr|butt) | boycott | spell | focus | \bbias | develop | ss | zz | tz
+  | combat | eau | ccur | pyramid
+  | [ae]{2}d | [ao]{2}[dkmlp]
+"""
+_NEEDS_E = r"""
+    [cvzus] | [^gn]g | [^aeiouwrl]l | (?:ch|rr|\br|der|str)ang | (?:lle|ve|\bhi|fri|impi|plu|spo)ng
+  | (?:[^aeo]|cre|ucle|line|perme|nause)at
+  | (?:[^aeiou]|qu|gu) (?:[aiou][bdk]|[aiu]m|in|[aiu]r|ut|[ai]p|[oui]l)
+  | typ | scop | \b[cdh]op | slop | velop | \bhom | com | rhym | styl
+  | \b(?:up|down|re|un)?[^aeiou]+(?:al|ot|on|it|or|an|un|af|yt)
+  | mot | not | vot | quot | (?:ex|in|re)cit | ignit | \b(?:re)?unit | invit | xpedit | writ
+  | plet | delet | compet | cret | ced | mped | plor | stor | ignor | scor | clon | pon | phon | zon
+  | hal | adher | coher | interfer | ven(?<=[nr]ven) | breath | bath | \bach | cach
+  | \b[ptw]ast | \bdy | \bey | \bow | persed | centr
+"""
 _STEM = Endings(
-    (r"\b(?:add|err|ebb|egg|odd|purr|butt) | boycott", ""),
-    (
-        r"(?:trol|[^s]pel|bel(?<!\bbel)|model|signal|cancel|ravel|nnel|level|fuel|total|counsel)(l)",
-        "",
-    ),
-    (r"b(b) | d(d) | g(g) | m(m) | n(n) | p(p) | r(r) | t(t) | focus(s)", ""),
-    (r"focus | \bbias | develop | ss | zz | tz | \b[a-z]?[a-z]{2}(?<=[aeiou]{2}[^aeiouvszc])", ""),
-    (
-        r"""
-        [cvzus] | [^gn]g | [^aeiouwrl]l
-      | (?:ch|rr|\br|der|str)ang | (?:lle|ve|\bhi|fri|impi|plu|spo)ng
-      | (?:[^aeo]|cre|ucle|line|perme|nause|ide)at
-      | (?:[^aeiou]|qu|gu) (?:[aiou][bdk]|[aiu]m|in|[aiu]r|ut|[ai]p|[ou]l|il|ap)
-      | (?:\b|[^aeiou])(?:typ|scop|\bcop|\bhop|slop|\bdop|sum|\bhom|rhym|styl)
-      | (?:\b|up|down|re|un)(?:[^aeiou]*[^aeiou](?:al|ot|on|it|or|an|un|ol))
-      | (?:mot|not|vot|quot|cit|ignit|unit(?<!munit)|invit|xpedit|writ)
-      | (?:let|pet)(?<=..[ep]...|compet) | delet | cret | (?:ced|mped|rsed(?<=persed))
-      | (?:plor|stor|ignor|scor|clon|pon|phon|ton(?<!tton)|zon|hal|scal|tun|prun)
-      | (?:her(?<=adher)|coher|interfer|conven|interven|breath|bath|\bach|cach)
-      | (?:\b[tw]ast|\bpast|\bbas|\bdy|\bey|\bow|\bag|\bwid|\bsimpl)
-        """,
-        "e",
-    ),
+    (r"(?:mimi|traffi|pani)c(k) | focus(s)", ""),
+    (_NEEDS_NO_E, ""),
+    (rf"(?:{_DOUBLES_L})(l) | b(b) | d(d) | g(g) | m(m) | n(n) | p(p) | r(r) | t(t)", ""),
+    (_NEEDS_E, "e"),
 )
 
 
@@ -88,9 +86,6 @@ def _without(word: str, *suffixes: str) -> str:
     for suffix in suffixes:
         stem = word.removesuffix(suffix)
         if stem != word and re.search("[aeiouy][a-z]*$", stem):
-            return (
-                stem[:-1] + "y"
-                if re.search("[^aeiou]i$", stem) and suffix != "ing"
-                else _STEM.rewrite(stem)
-            )
+            ends_in_y = suffix != "ing" and re.search("[^aeiou]i$", stem)
+            return stem[:-1] + "y" if ends_in_y else _STEM.rewrite(stem)
     return word

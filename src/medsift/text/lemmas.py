@@ -13,10 +13,20 @@ from medsift.text.tokens import Tokens
 
 __all__ = ["lemmatise", "singular"]
 
+
+def _plural_noun(word: str) -> str:
+    """The tag tells "RATS" in a title from "AIDS", which spelling alone cannot."""
+    return singular(word.lower() if len(word) > 3 and word.isupper() else word)
+
+
+def _other_noun(word: str) -> str:
+    """A Latin plural is often tagged as a singular. So is "Kansas", which must keep its "s"."""
+    return word if word.endswith("s") else singular(word)
+
+
 _RULES: dict[tuple[str, ...], Callable[[str], str]] = {
-    ("NNS",): singular,
-    # A Latin plural is often tagged as a singular. So is "Pseudomonas", which must keep its "s".
-    ("NN",): lambda word: word if word.endswith("s") else singular(word),
+    ("NNS",): _plural_noun,
+    ("NN",): _other_noun,
     ("VBD", "VBG", "VBN", "VBZ"): lambda word: verb_base(word.lower()),
     ("VBP",): lambda word: "be" if word.lower() in ("am", "are") else word,
     ("JJR", "JJS", "RBR", "RBS"): lambda word: positive_degree(word.lower()),

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from medsift.arrays import Bools, Ints
+from medsift.arrays import Bools, Ints, among, matches
 from medsift.text.stop_words import STOP_WORDS
 from medsift.text.tokens import Tokens
 
@@ -20,8 +20,8 @@ _CLOSER = r"""[)\]"'’”]"""
 
 def split_sentences(tokens: Tokens) -> Tokens:
     """Refine tokens whose only sentence breaks so far are those between paragraphs."""
-    is_stop = pc.is_in(tokens.words, pa.array([".", "?", "!"])).to_numpy(zero_copy_only=False)
-    stops = np.flatnonzero(is_stop[tokens.word] & ~tokens.opens_sentence)
+    is_stop = among(tokens.words, [".", "?", "!"])
+    stops = np.flatnonzero(is_stop.take(tokens.word) & ~tokens.opens_sentence)
     stops = stops[~np.append(tokens.opens_sentence, True)[stops + 1]]
     abbreviates = _abbreviates(tokens, stops)
     opens_sentence = tokens.opens_sentence.copy()
@@ -33,12 +33,11 @@ class _Neighbours:
     """The tokens at some positions, to be tested once per distinct word."""
 
     def __init__(self, tokens: Tokens, positions: Ints) -> None:
-        distinct, self._place = np.unique(tokens.word[positions], return_inverse=True)
-        self._words = tokens.words.take(distinct)
+        encoded = pc.dictionary_encode(tokens.word[positions])
+        self._words, self._place = tokens.words.take(encoded.dictionary), encoded.indices.to_numpy()
 
     def match(self, pattern: str) -> Bools:
-        matches = pc.match_substring_regex(self._words, f"^(?:{pattern})$")
-        found: Bools = matches.to_numpy(zero_copy_only=False)[self._place]
+        found: Bools = matches(self._words, f"^(?:{pattern})$").take(self._place)
         return found
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import pyarrow.parquet as pq
 
 from medsift.parallel import map_in_order
+from medsift.progress import progress
 from medsift.text.store import write_tokens
 from medsift.text.tagger import tag
 from medsift.text.tokeniser import tokenise
@@ -16,7 +17,7 @@ def tag_batch(records: Path, tokens: Path, workers: int = 1) -> None:
     """Write one shard of tokens for each row group of the records."""
     shards = range(pq.read_metadata(records).num_row_groups)
     tagged = map_in_order(partial(_tag_shard, records), shards, min(workers, len(shards)))
-    write_tokens(tagged, tokens)
+    write_tokens(progress(tagged, "Tagging", total=len(shards), unit="shard"), tokens)
 
 
 def _tag_shard(records: Path, shard: int) -> Tokens:

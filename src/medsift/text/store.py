@@ -10,24 +10,18 @@ import pyarrow.parquet as pq
 from medsift.corpus.survivors import read_survivors
 from medsift.text.tokens import Tokens
 
-_ITEMS = {
-    "ids": pa.string(),
-    "lengths": pa.int32(),
-    "words": pa.string(),
-    "word": pa.int32(),
-    "spaced": pa.bool_(),
-    "opens_sentence": pa.bool_(),
-    "tag": pa.uint8(),
-}
-SCHEMA = pa.schema([(name, pa.list_(item)) for name, item in _ITEMS.items()])
+_STRINGS = ("ids", "words")
+# Stored as raw bytes, since Parquet's lists would cost more than tagging does.
+_NUMBERS = {"lengths": "<i4", "word": "<i4", "spaced": "?", "opens_sentence": "?", "tag": "u1"}
+SCHEMA = pa.schema(
+    dict.fromkeys(_STRINGS, pa.list_(pa.string())) | dict.fromkeys(_NUMBERS, pa.binary())
+)
 
 
 def write_tokens(shards: Iterable[Tokens], path: Path) -> None:
     with pq.ParquetWriter(path, SCHEMA, use_dictionary=False, write_statistics=False) as writer:
         for tokens in shards:
-            columns = [pa.array(getattr(tokens, name), item) for name, item in _ITEMS.items()]
-            cells = [pa.ListArray.from_arrays([0, len(column)], column) for column in columns]
-            writer.write_table(pa.table(cells, SCHEMA))
+            writer.write_table(_to_row(tokens))
 
 
 def read_tokens(paths: Iterable[Path], survivors: Path) -> Iterator[Tokens]:
@@ -41,11 +35,16 @@ def read_tokens(paths: Iterable[Path], survivors: Path) -> Iterator[Tokens]:
             yield tokens.select(here)
 
 
+def _to_row(tokens: Tokens) -> pa.Table:
+    strings = (getattr(tokens, name) for name in _STRINGS)
+    numbers = (np.asarray(getattr(tokens, name), kind) for name, kind in _NUMBERS.items())
+    cells = [pa.ListArray.from_arrays([0, len(column)], column) for column in strings]
+    return pa.table(cells + [[column.tobytes()] for column in numbers], SCHEMA)
+
+
 def _from_row(row: pa.Table) -> Tokens:
-    columns = {name: row[name].chunk(0).values for name in _ITEMS}
-    return Tokens(
-        **{
-            name: column if column.type == pa.string() else column.to_numpy(zero_copy_only=False)
-            for name, column in columns.items()
-        }
-    )
+    strings = {name: row[name][0].values for name in _STRINGS}
+    numbers = {
+        name: np.frombuffer(row[name][0].as_buffer(), kind) for name, kind in _NUMBERS.items()
+    }
+    return Tokens(**strings, **numbers)

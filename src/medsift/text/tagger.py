@@ -12,13 +12,14 @@ import pyarrow as pa
 
 from medsift.arrays import Ints
 from medsift.text.context import FirstPass, SecondPass, Sentences
-from medsift.text.forms import look_up, normalise, top_two
+from medsift.text.forms import look_up
+from medsift.text.normalising import normalise
 from medsift.text.tagger_model import SCALE, Lexicon, Linear, Model, load_model
 from medsift.text.tokens import Tokens
 
 BLANK = "<no word>"  # In the lexicon; no token holds a space.
-SURE_OF_WORD = 5 * SCALE  # A tag that leads by this much out of context is final,
-SURE_IN_CONTEXT = 3 * SCALE  # and so is one that leads by this much after the first pass.
+SURE_OF_WORD = 4 * SCALE  # A tag that leads by this much out of context is final,
+SURE_IN_CONTEXT = 2 * SCALE  # and so is one that leads by this much after the first pass.
 _BLOCK = 8192  # Tokens scored together: few enough for the processor's cache.
 
 
@@ -39,15 +40,22 @@ def lay_out(tokens: Tokens, lexicon: Lexicon, guesser: Linear) -> Sentences:
 
 
 def ambiguous(sentences: Sentences) -> Ints:
-    return np.flatnonzero((sentences.forms.margin < SURE_OF_WORD).take(sentences.form))
+    """The positions of the words that need their context."""
+    has_rival = sentences.forms.candidates.scores[1] > -SURE_OF_WORD
+    return np.flatnonzero(has_rival.take(sentences.form))
 
 
 def revise(context: FirstPass | SecondPass, classifier: Linear, positions: Ints) -> Ints:
     """Tag these positions afresh, and return those whose tag is still in doubt."""
     sentences = context.sentences
-    margins = np.empty(len(positions), np.int16)
+    in_doubt = np.empty(len(positions), bool)
     for start in range(0, len(positions), _BLOCK):
         at = positions[start : start + _BLOCK]
-        scores = classifier.add_to(sentences.scores(at), context.features(at))
-        sentences.tag[at], _, margins[start : start + _BLOCK] = top_two(scores)
-    return positions[margins < SURE_IN_CONTEXT]
+        candidates = sentences.forms.candidates.take(sentences.form.take(at), context.candidates)
+        scores = classifier.rescore(candidates, context.features(at))
+        # With its tag in the low bits, the highest score names the winner.
+        best = (scores.astype(np.int32) * 64 + candidates.tags).max(axis=0)
+        sentences.tag[at] = best & 63
+        contenders = (scores > (best >> 6) - SURE_IN_CONTEXT).sum(axis=0, dtype=np.uint8)
+        in_doubt[start : start + _BLOCK] = contenders > 1
+    return positions[in_doubt]

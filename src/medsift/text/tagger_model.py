@@ -3,18 +3,45 @@
 Every score is an integer, so that sums, and hence tags, are the same on every machine.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from medsift.arrays import Ints
+from medsift.text.tags import TAGS
 
 BUNDLED = Path(__file__).parents[1] / "data" / "tagger.npz"
 SCALE = 8  # Score points per unit of natural log odds.
-SLOT_BITS = 22  # Features are hashed to this many bits.
+FLOOR = -10 * SCALE  # No candidate scores lower out of context, so context can still choose it.
+CANDIDATES = 5  # Tags that a word can take.
+
+_SLOT_BITS = 22
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_CLASSIFIERS = ("guesser", "first_pass", "second_pass")
+
+
+class Candidates(NamedTuple):
+    """A column per word or token, and a row per candidate tag, the likeliest first."""
+
+    tags: Ints
+    scores: Ints  # The log odds against the likeliest.
+
+    @classmethod
+    def from_scores(cls, scores: Ints) -> "Candidates":
+        """From a row per word, with a score for every tag. Ties go to the earlier tag."""
+        relative = np.maximum(scores - scores.max(axis=1, keepdims=True), -500).astype(np.int16)
+        # With the tag in the low bits, a plain sort does the work of a slow argsort.
+        ranked = np.sort(-relative * 64 + np.arange(len(TAGS), dtype=np.int16))[:, :CANDIDATES].T
+        tags, costs = ranked % 64, np.minimum(ranked // 64, -FLOOR)
+        return cls(tags.astype(np.uint8, order="C"), (-costs).astype(np.int8, order="C"))
+
+    def take(self, columns: Ints, count: int = CANDIDATES) -> "Candidates":
+        return Candidates(*(rows[:count].take(columns, axis=1) for rows in self))
 
 
 @dataclass(frozen=True)
@@ -24,38 +51,62 @@ class Linear:
     slots: Ints  # The features that have weights, in ascending order.
     weights: Ints  # Per feature and tag.
 
-    def add_to(self, scores: Ints, features: list[Ints]) -> Ints:
-        """Add to each row of `scores` the weights of its features."""
-        row_of_slot, rows = self._table
+    def score_all(self, features: list[Ints]) -> Ints:
+        """A row per item, with a score for every tag."""
+        scores = np.zeros((len(features[0]), len(TAGS)), np.int16)
         for slots in features:
-            scores += rows.take(row_of_slot.take(slots), axis=0)
+            scores += self._rows.take(self._starts.take(slots) // len(TAGS), axis=0)
+        return scores
+
+    def rescore(self, candidates: Candidates, features: list[Ints]) -> Ints:
+        """The candidates' scores with the weights of these features added."""
+        tags, scores = candidates.tags.astype(np.intp), candidates.scores.astype(np.int16)
+        for slots in features:
+            scores += self._rows.take(self._starts.take(slots) + tags)
         return scores
 
     @cached_property
-    def _table(self) -> tuple[Ints, Ints]:
-        row_of_slot = np.zeros(1 << SLOT_BITS, np.int32)
-        row_of_slot[self.slots] = np.arange(1, len(self.slots) + 1)
-        return row_of_slot, np.pad(self.weights.astype(np.int16), ((1, 0), (0, 0)))
+    def _rows(self) -> Ints:
+        """The weights, after a row of zeros for the features that have none."""
+        return np.pad(self.weights, ((1, 0), (0, 0)))
+
+    @cached_property
+    def _starts(self) -> Ints:
+        """Per slot: where its row starts in the flattened `_rows`."""
+        starts = np.zeros(1 << _SLOT_BITS, np.int32)
+        starts[self.slots] = len(TAGS) * np.arange(1, len(self.slots) + 1)
+        return starts
 
 
-@dataclass(frozen=True)
-class Lexicon:
-    words: pa.StringArray  # The first is empty, and stands for every unknown word.
-    scores: Ints  # Per word and tag: the log odds against the word's likeliest tag.
+class Lexicon(NamedTuple):
+    words: pa.StringArray  # The first stands for every unknown word.
+    candidates: Candidates
 
 
-@dataclass(frozen=True)
-class Model:
+class Model(NamedTuple):
     lexicon: Lexicon
     guesser: Linear  # Scores unknown words by their spelling.
     first_pass: Linear
     second_pass: Linear
 
 
+def hash_features(*templates: Sequence[Ints]) -> list[Ints]:
+    """For each list of columns, a slot per row that stands for the row's values together."""
+    features: list[Ints] = []
+    for number, columns in enumerate(templates, 1):
+        state = np.full(len(columns[0]), number * 0x2545F4914F6CDD1D % 2**64, np.uint64)
+        for column in columns:
+            np.add(state, column, out=state, dtype=np.uint64, casting="unsafe")
+            state *= _MULTIPLIER
+        state >>= np.uint64(64 - _SLOT_BITS)
+        features.append(state.view(np.int64))
+    return features
+
+
 def save_model(model: Model, path: Path) -> None:
     words = "\n".join(model.lexicon.words.to_pylist()).encode()
-    arrays = {"words": np.frombuffer(words, np.uint8), "scores": model.lexicon.scores}
-    for name in ("guesser", "first_pass", "second_pass"):
+    arrays = {"words": np.frombuffer(words, np.uint8), **model.lexicon.candidates._asdict()}
+    for name in _CLASSIFIERS:
         arrays[f"{name}_gaps"] = np.diff(getattr(model, name).slots, prepend=0).astype(np.int32)
         arrays[f"{name}_weights"] = getattr(model, name).weights
     np.savez_compressed(path, allow_pickle=False, **arrays)
@@ -67,6 +118,6 @@ def load_model(path: Path = BUNDLED) -> Model:
         words = pa.array(arrays["words"].tobytes().decode().split("\n"))
         classifiers = (
             Linear(np.cumsum(arrays[f"{name}_gaps"]), arrays[f"{name}_weights"])
-            for name in ("guesser", "first_pass", "second_pass")
+            for name in _CLASSIFIERS
         )
-        return Model(Lexicon(words, arrays["scores"]), *classifiers)
+        return Model(Lexicon(words, Candidates(arrays["tags"], arrays["scores"])), *classifiers)

@@ -17,6 +17,14 @@ Sentence = list[tuple[str, str]]  # Words with their tags.
 
 _NUMBERS = {name: number for number, name in enumerate(TAGS)}
 _NUMBERS |= {"NNP": _NUMBERS["NN"], "NNPS": _NUMBERS["NNS"]}
+_SYMBOLS = {
+    "=",
+    "<",
+    ">",
+    "+",
+    "+/-",
+    "±",
+}  # GENIA reads them aloud, as adjectives or conjunctions.
 _MERGED = np.array([_NUMBERS[name[:2] if name[:2] in ("NN", "JJ") else name] for name in TAGS])
 
 
@@ -54,7 +62,7 @@ def as_tokens(sentences: Sequence[Sentence]) -> Tokens:
         word=encoded.indices.to_numpy(),
         spaced=np.ones(len(words), bool),
         opens_sentence=opens_sentence,
-        tag=np.array([_NUMBERS.get(tag, _NUMBERS["PUNCT"]) for tag in tags], np.uint8),
+        tag=np.array(list(map(_tag_number, words, tags)), np.uint8),
     )
 
 
@@ -62,6 +70,10 @@ def accuracy(gold: Tokens, predicted: Ints) -> float:
     """Over tokens that hold a letter, with the noun tags merged and the adjective tags merged."""
     is_word = pc.match_substring_regex(gold.words, r"\pL").to_numpy(zero_copy_only=False)
     return float(np.mean((_MERGED[gold.tag] == _MERGED[predicted])[is_word[gold.word]]))
+
+
+def _tag_number(word: str, tag: str) -> int:
+    return _NUMBERS.get("SYM" if word in _SYMBOLS else tag, _NUMBERS["PUNCT"])
 
 
 def _lines(path: Path) -> list[str]:
