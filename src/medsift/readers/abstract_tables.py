@@ -3,12 +3,15 @@
 import hashlib
 import re
 from collections.abc import Iterator
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from medsift.errors import InputError
+from medsift.parallel import map_in_order
 from medsift.readers.columns import Columns
 from medsift.readers.record import Record, bare_headings, make_record
-from medsift.readers.tables import read_rows
+from medsift.readers.tables import Row, in_chunks, read_rows
 
 # PubMed, Europe PMC, Scopus, Web of Science, Embase, Dimensions, Zotero and pubmed_parser.
 COLUMNS = Columns(
@@ -34,6 +37,7 @@ COLUMNS = Columns(
     required=[("abstract", "title")],
 )
 
+_ROWS_PER_TASK = 500
 _MISSING = frozenset(
     {"na", "n/a", "#n/a", "nan", "null", "none", "-", "\\n"}
     | {"[no abstract available]", "no abstract available", "no abstract available."}
@@ -44,21 +48,29 @@ _GROUPED = re.compile(r"\d{1,3}(?:[\s,.'’]\d{3})+")
 _EXPONENT = re.compile(r"(\d)[.,](\d+)[eE]\+(\d\d?)")
 
 
-def read_abstract_table(path: Path) -> Iterator[Record]:
+def read_abstract_table(path: Path, workers: int = 1) -> Iterator[Record]:
     """A row with no id gets a digest of its text, which is the same in any file and position."""
-    for row in read_rows(path, COLUMNS):
-        pmid, other_id, title, abstract, date, mesh, kind, retracted = [
-            "" if 0 < len(cell) < 30 and cell.lower() in _MISSING else cell for cell in row
-        ]
-        record = make_record(
-            _identifier(path, pmid or other_id),
-            title,
-            abstract,
-            date,
-            mesh=bare_headings(re.split(r"[|;]", mesh)) if mesh else (),
-            retracted="retracted" in kind.lower() or retracted.lower() in _YES,
-        )
-        yield record if record.id else record._replace(id=_digest(record))
+    chunks = in_chunks(read_rows(path, COLUMNS), _ROWS_PER_TASK)
+    return chain.from_iterable(map_in_order(partial(_records, path), chunks, workers))
+
+
+def _records(path: Path, rows: list[Row]) -> list[Record]:
+    return [_record(path, row) for row in rows]
+
+
+def _record(path: Path, row: Row) -> Record:
+    pmid, other_id, title, abstract, date, mesh, kind, retracted = [
+        "" if 0 < len(cell) < 30 and cell.lower() in _MISSING else cell for cell in row
+    ]
+    record = make_record(
+        _identifier(path, pmid or other_id),
+        title,
+        abstract,
+        date,
+        mesh=bare_headings(re.split(r"[|;]", mesh)) if mesh else (),
+        retracted="retracted" in kind.lower() or retracted.lower() in _YES,
+    )
+    return record if record.id else record._replace(id=_digest(record))
 
 
 def _identifier(path: Path, cell: str) -> str:

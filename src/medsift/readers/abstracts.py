@@ -38,12 +38,14 @@ _OTHER_TEXT = (
 )
 _MEDLINE = re.compile(rb"(?:^|[\r\n])(?:PMID- *\d|PMC - PMC\d)")
 _PUBTATOR = re.compile(rb"(?:^|[\r\n])[^\s|]+\|[ta]\|")
+_WORTH_A_POOL = 2_000_000  # Bytes on disk.
 _PREAMBLE = 1000  # Bytes in which a text format must show itself.
 
 
 def read_abstracts(path: Path, workers: int = 1, text_root: Path | None = None) -> Iterable[Record]:
     """The file's records, in order. `text_root` is where the ids of plain text files start."""
     head = read_head(path)
+    workers = workers if path.stat().st_size > _WORTH_A_POOL else 1
     root = xml.root_name(head)
     if root in ROOTS:
         return read_pubmed_xml(path, workers)
@@ -54,7 +56,7 @@ def read_abstracts(path: Path, workers: int = 1, text_root: Path | None = None) 
         return read_pubtator(path)
     if text_stem(path) and not is_table(head, COLUMNS):
         return [read_text_file(path, text_root or path.parent)]
-    return read_abstract_table(path)
+    return read_abstract_table(path, workers)
 
 
 def _refuse_other_kinds(path: Path, head: bytes, root: str) -> None:

@@ -16,7 +16,6 @@ from medsift.readers.record import RETRACTED_TYPE, Record, make_record
 RECORDS = ("PubmedArticle", "PubmedBookArticle", "DeleteCitation", "DeleteDocument")
 ROOTS = ("PubmedArticleSet", "PubmedBookArticleSet", *RECORDS[:2])
 
-_WORTH_A_POOL = 2_000_000  # Bytes on disk.
 _END = b"</PubmedArticle>"
 _UNUSED = (b"AuthorList", b"GrantList", b"ChemicalList", b"KeywordList")  # In the DTD's order.
 _TITLES = ("ArticleTitle", "BookTitle", "VernacularTitle")  # Best first.
@@ -32,7 +31,6 @@ _FIELDS = (
 
 def read_pubmed_xml(path: Path, workers: int = 1) -> Iterator[Record]:
     """The file's articles, books and deletions, in order."""
-    workers = workers if path.stat().st_size > _WORTH_A_POOL else 1
     return chain.from_iterable(map_in_order(_parse, xml.read_blocks(path, RECORDS), workers))
 
 

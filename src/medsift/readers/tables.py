@@ -38,8 +38,7 @@ def read_table(path: Path, columns: Columns) -> pa.Table:
     A list in a JSON or Parquet cell is joined by "|".
     """
     schema = pa.schema([(name, pa.string()) for name in columns.names])
-    rows = read_rows(path, columns)
-    chunks = iter(lambda: list(islice(rows, ROWS_AT_ONCE)), [])
+    chunks = in_chunks(read_rows(path, columns), ROWS_AT_ONCE)
     batches = (pa.record_batch(list(zip(*chunk, strict=True)), schema) for chunk in chunks)
     return pa.Table.from_batches(batches, schema)
 
@@ -56,6 +55,10 @@ def read_rows(path: Path, columns: Columns) -> Iterator[Row]:
     else:
         rows = _delimited_rows(path, columns)
     return filter(any, rows)
+
+
+def in_chunks(rows: Iterator[Row], size: int) -> Iterator[list[Row]]:
+    return iter(lambda: list(islice(rows, size)), [])
 
 
 def is_table(head: bytes, columns: Columns) -> bool:

@@ -7,6 +7,7 @@ import textwrap
 import pytest
 
 from medsift.errors import InputError
+from medsift.readers import abstracts
 from medsift.readers.abstracts import read_abstracts
 from medsift.readers.record import Record
 from support.medline import article, article_set, medline_record
@@ -95,6 +96,13 @@ def test_optional_columns_and_missing_values(read):
 )
 def test_a_dressed_up_pmid(read, cell):
     assert read(f"pmid\tabstract\n{cell}\tText.\n")[0].id == "1234567"
+
+
+def test_cores_do_not_change_a_tables_records(tmp_path, monkeypatch):
+    monkeypatch.setattr(abstracts, "_WORTH_A_POOL", 0)
+    path = tmp_path / "a.csv"
+    path.write_text(as_csv(["id", "text"], *([n, f"<i>Text</i> {n}"] for n in range(3000))))
+    assert list(read_abstracts(path, 2)) == [Record(str(n), "", f"Text {n}") for n in range(3000)]
 
 
 def test_rows_without_ids_are_known_by_their_text(read):

@@ -3,7 +3,7 @@ import gzip
 import pytest
 
 from medsift.errors import InputError
-from medsift.readers import files, pubmed_xml, xml
+from medsift.readers import abstracts, files, xml
 from medsift.readers.abstracts import read_abstracts
 from medsift.readers.record import Record
 from support.medline import article, article_set, deletion
@@ -100,7 +100,7 @@ def test_skipping_authors_loses_nothing_else(read, inside):
 def test_blocks_and_cores_do_not_change_the_records(read, monkeypatch, block, workers):
     content = article_set(*(article(n, f"Title {n} β", inside=AUTHORS) for n in range(20)))
     monkeypatch.setattr(xml, "BLOCK_BYTES", block)
-    monkeypatch.setattr(pubmed_xml, "_WORTH_A_POOL", 0)
+    monkeypatch.setattr(abstracts, "_WORTH_A_POOL", 0)
     assert read(content, workers) == [Record(str(n), f"Title {n} β") for n in range(20)]
 
 
