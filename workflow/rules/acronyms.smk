@@ -7,6 +7,7 @@ Writes results/terms/acronyms.tsv, and the same rows as results/work/acronyms.pa
 
 rule acronyms:
     input:
+        needs("corpus"),
         tsv="results/terms/acronyms.tsv",
 
 

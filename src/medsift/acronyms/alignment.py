@@ -30,7 +30,7 @@ class Alignments:
 def align(letters: Ints, windows: Windows) -> Alignments:
     """The few best starts in each window, each with its best alignment."""
     pieces = windows.pieces
-    gain = np.full(windows.key.shape, INNER_GAIN, np.uint16)
+    gain: Ints = np.full(windows.key.shape, INNER_GAIN, np.uint16)
     gain.put(pieces.start, INITIAL_GAIN[pieces.kind])
     best, choices = _best_gains(letters, windows, gain)
 

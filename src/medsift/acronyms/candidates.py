@@ -50,6 +50,7 @@ _ITEM = re.compile(
     r"([^A-Za-z ]{0,9}+[A-Za-z][^ ]*?(?: [^ ]+?){0,2}?)[ \"'’”]*"
 )
 _NUMBER = re.compile(r" *[-−]?[\d.]+(?![\w,-]*[A-Za-z])")
+_LAST_NUMBER = re.compile(r"(\d+)[A-Za-z]?$")
 _CONJUNCTION = re.compile(r",? (?:and/or|and|or) |[,;] ")
 _RESPECTIVELY = re.compile(r",? respectively.*")
 _ENTRY = r"([^\s,;]{2,12})(?:[,:]| =) ([^;:\n]{4,100}?)(?=;|\.?$)"
@@ -63,6 +64,8 @@ def find_candidates(written: str) -> Iterator[Candidate]:
     for bracket in _BRACKET.finditer(text):
         opening, start, inside = bracket.start(), bracket.start(1), bracket[1].rstrip()
         line = text[opening - REACH if opening > REACH else 0 : opening].rpartition("\n")[2]
+        if len(line) == REACH:
+            line = line.partition(" ")[2]  # Its first word may have been cut.
         before = line.rstrip(' ,"”')
         spaced = len(before) < len(line)
         if before.endswith((")", "'", "’")):
@@ -123,7 +126,7 @@ def _listed(inside: str, start: int, before: str, stop: int) -> Iterator[Candida
         following = parts[at + 2] if at + 1 < len(parts) else ""
         if at == 0 and (layout := _leading_layout(short, following)):
             yield Candidate(layout, site, short, before, stop)
-        if at and not following and is_symbol(short):
+        if at and not following and is_symbol(short) and not _are_siblings(short, parts[at - 2]):
             yield Candidate(Layout.LAST_ITEM, site, short, before, stop)
         if at and may_stand_for(short, parts[at - 2]):
             yield Candidate(Layout.APPOSED, site, short, parts[at - 2], place - len(parts[at - 1]))
@@ -136,9 +139,16 @@ def _listed(inside: str, start: int, before: str, stop: int) -> Iterator[Candida
 
 def _leading_layout(short: str, following: str) -> Layout | None:
     """How to read a bracket's first item. "(mean, 4)" and "(t = 2.1)" define nothing."""
+    if _are_siblings(short, following):
+        return None
     if _NUMBER.match(following):
         return Layout.MEASURED if is_symbol(short) else None
     return Layout.FIRST_ITEM if len(short) < 4 or is_symbol(short) else None
+
+
+def _are_siblings(short: str, other: str) -> bool:
+    """Whether two items are numbered members of a family, as in "kinases (CDK1, CDK2)"."""
+    return short[:1] == other[:1] and all(_LAST_NUMBER.search(each) for each in (short, other))
 
 
 def _coordinated(inside: str, start: int, before: str, stop: int) -> Iterator[Candidate]:
@@ -151,6 +161,8 @@ def _coordinated(inside: str, start: int, before: str, stop: int) -> Iterator[Ca
     borders = list(_CONJUNCTION.finditer(before))[1 - len(shorts) :]
     if len(borders) != len(shorts) - 1 or borders[-1][0] in (", ", "; "):
         return
+    if before.count("(", borders[0].start()) != before.count(")", borders[0].start()):
+        return  # The conjunction is inside an earlier bracket.
     starts = [0, *(border.end() for border in borders)]
     stops = [*(border.start() for border in borders), len(before)]
     head = before.find(" ", starts[-1])  # "heavy and light| chains"
@@ -163,7 +175,9 @@ def _coordinated(inside: str, start: int, before: str, stop: int) -> Iterator[Ca
         if 0 < stem < first:
             phrases.append(before[:stem].ljust(first) + before[first:last])
         site = start + inside.index(short, site - start)
+        number = _LAST_NUMBER.search(short)
         for phrase in phrases:
-            end = stop - len(before) + len(phrase)
-            yield Candidate(Layout.COORDINATED, site, short, phrase, end)
+            if not number or number[1] in phrase[-40:]:
+                end = stop - len(before) + len(phrase)
+                yield Candidate(Layout.COORDINATED, site, short, phrase, end)
         site += len(short)

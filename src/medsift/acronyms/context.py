@@ -9,35 +9,30 @@ from medsift.arrays import Ints
 LOOK_AHEAD = 5_000  # Characters in which to look for a second use. Few abstracts are longer.
 
 
-class Context:
-    """The facts that all the proposals of a candidate share. `texts` has one per candidate."""
-
-    def __init__(self, candidates: list[Candidate], texts: list[str]) -> None:
-        facts = list(map(_facts, candidates, texts))
-        self.facts = np.array(facts, bool).reshape(-1, 6)
-        self.layout = np.array([candidate.layout for candidate in candidates], int)
-
-    def features(self, candidate: Ints, aligned: Features) -> Features:
-        """For each proposal, given its candidate and the features of its alignment."""
-        used_again, several_words, hanging, glued, conjunct, goes_on = self.facts[candidate].T
-        layout = self.layout[candidate]
-        enclosed = layout >= Layout.REVERSED
-        loose = ~aligned["all initials or adjacent"]
-        unfinished = aligned["last capital is no initial"]
-        return {
-            "short: used again": used_again,
-            "short: several words": several_words,
-            "ends with a hyphen": hanging,
-            "bracket glued to the next word": glued,
-            "unfinished, before a conjunction": unfinished & conjunct,
-            "unfinished, before the last letter's word": unfinished & goes_on,
-            "loose, and never used again": loose & ~used_again,
-            "loose, and like a word": loose & aligned["short: like a word"],
-            "loose, and enclosed": loose & enclosed,
-            "enclosed, but starts late": enclosed & ~aligned["starts the phrase"],
-            **{f"layout: {each.name.lower()}": layout == each for each in Layout if each},
-            "bias": np.ones(len(layout), bool),
-        }
+def context_features(
+    candidates: list[Candidate], texts: list[str], candidate: Ints, aligned: Features
+) -> Features:
+    """For each proposal, given its candidate and alignment. `texts` has one per candidate."""
+    facts = np.array(list(map(_facts, candidates, texts)), bool).reshape(-1, 6)
+    used_again, several_words, hanging, glued, conjunct, goes_on = facts[candidate].T
+    layout = np.array([each.layout for each in candidates], int)[candidate]
+    enclosed = layout >= Layout.REVERSED
+    loose = ~aligned["all initials or adjacent"]
+    unfinished = aligned["last capital is no initial"]
+    return {
+        "short: used again": used_again,
+        "short: several words": several_words,
+        "ends with a hyphen": hanging,
+        "bracket glued to the next word": glued,
+        "unfinished, before a conjunction": unfinished & conjunct,
+        "unfinished, before the last letter's word": unfinished & goes_on,
+        "loose, and never used again": loose & ~used_again,
+        "loose, and like a word": loose & aligned["short: like a word"],
+        "loose, and enclosed": loose & enclosed,
+        "enclosed, but starts late": enclosed & ~aligned["starts the phrase"],
+        **{f"layout: {each.name.lower()}": layout == each for each in Layout if each},
+        "bias": np.ones(len(layout), bool),
+    }
 
 
 def _facts(candidate: Candidate, text: str) -> tuple[bool, ...]:

@@ -17,7 +17,7 @@ from medsift.acronyms.proposals import Definition, Proposals, propose
 
 SCHEMA = pa.schema([("row", pa.int32()), ("short", pa.string()), ("long", pa.string())])
 BUNDLED = Path(__file__).parents[1] / "data" / "acronym_weights.json"
-TEXTS_AT_ONCE = 2_000
+TEXTS_AT_ONCE = 5_000
 SCALE = 100  # Weights are log odds times this: whole numbers add up alike in any order.
 
 Weights = Mapping[str, int]

@@ -1,12 +1,15 @@
 """What the scorer knows about an alignment: counts and flags, with a value per proposal."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from medsift.acronyms.alignment import Alignments
 from medsift.acronyms.windows import Char, Piece, Windows
 from medsift.arrays import Bools, Ints, owners, ranges
 
-Features = dict[str, Ints | Bools]
+Features = dict[str, NDArray[Any]]  # Counts or flags.
 
 _IS_VOWEL = np.isin(np.arange(256), list(b"aeiouy"))
 _ENDS_PREFIX = np.isin(np.arange(256), list(b"oiyl"))  # phospho-, tri-, poly-, methyl-
@@ -44,7 +47,11 @@ class Evidence:
         return np.bincount(self.owner[pieces], minlength=len(self.found.first))
 
     def _letters(self) -> Features:
-        """Where each letter of the short form was found."""
+        """Where each letter of the short form was found.
+
+        A letter is a piece's initial, or inner, or unmatched. An inner one is adjacent to the
+        letter before it, or loose (further on in that piece), or headless (first in its piece).
+        """
         key, pieces, place, initial = self.windows.key, self.pieces, self.place, self.initial
         upper, lower, digit, plural = self.upper, self.lower, self.digit, self.plural
         previous = np.zeros_like(place)
@@ -62,8 +69,7 @@ class Evidence:
             "initial, capital": initial & upper,
             "initial, small": initial & lower,
             "initial, digit": initial & digit,
-            "initial of a function word": initial
-            & ((kind == Piece.LINKING) | (kind == Piece.CLAUSE)),
+            "initial of a function word": initial & _is_function(kind),
             "match in brackets": self.matched & (kind == Piece.ASIDE),
             "inner, adjacent capital": adjacent & upper & ~in_symbol,
             "inner, adjacent small": adjacent & lower,
@@ -120,7 +126,6 @@ class Evidence:
         word = np.cumsum(opens_word | is_first)
         idle = (kind == Piece.WORD) & (np.bincount(word, ~skipped)[word] == 0)
         trailing = self.piece > self.home.max(axis=0)[self.owner]
-        is_function = (kind == Piece.LINKING) | (kind == Piece.CLAUSE)
         mark = self.windows.key.take(start - 2) * (opens_word & ~is_first)
         words, idle_words = count(opens_word | is_first), count(idle)
         return {
@@ -135,7 +140,7 @@ class Evidence:
             "skipped parts at the end": count(trailing & ~idle & (kind <= Piece.NUMBER)),
             "skipped linking words": count(skipped & (kind == Piece.LINKING)),
             "skipped clause words": count(skipped & (kind == Piece.CLAUSE)),
-            "skipped function words at the end": count(trailing & is_function),
+            "skipped function words at the end": count(trailing & _is_function(kind)),
             "skipped brackets": count(skipped & (kind == Piece.ASIDE) & opens_word) > 0,
             "commas": count(mark == ord(",")),
             "colons": count((mark == ord(";")) | (mark == ord(":"))),
@@ -145,49 +150,40 @@ class Evidence:
 
     def _start(self) -> Features:
         """Whether a name could begin where the long form does."""
-        key, char, pieces, first = (
-            self.windows.key,
-            self.windows.kind,
-            self.pieces,
-            self.found.first,
-        )
-        start, kind, opens_word = pieces.start[first], pieces.kind[first], pieces.opens_word[first]
-        before = first - 1
-        opens_phrase = (first == 0) | (pieces.window[before] != self.found.window)
+        key, char, pieces = self.windows.key, self.windows.kind, self.pieces
+        first, before = self.found.first, self.found.first - 1
+        start, kind, length = pieces.start[first], pieces.kind[first], pieces.length[first]
         start_before, kind_before = pieces.start[before], pieces.kind[before]
-        after_function = (
-            opens_phrase | (kind_before == Piece.LINKING) | (kind_before == Piece.CLAUSE)
-        )
+        rank = first - np.searchsorted(pieces.window, self.found.window)
+        opens_word = pieces.opens_word[first]
+        inside = ~opens_word & (rank > 0)
+        after_function = (rank == 0) | _is_function(kind_before)
         after_mark = opens_word & (char.take(start - 2) <= Char.MARK)
         after_word = opens_word & ~after_function & ~after_mark
+        after_capital = after_word & (char.take(start_before) == Char.UPPER)
+        after_slash = key.take(start - 1) == ord("/")
+        after_bracket = inside & (kind_before == Piece.ASIDE)
+        same_initial = key.take(start_before) == self.letters[0]
         capital = char.take(start) == Char.UPPER
         capitals = capital & (char.take(start + 1) == Char.UPPER)
-        after_article = after_function & (
-            (first < 2) | (pieces.window[np.maximum(first - 2, 0)] != self.found.window)
-        )
         return {
-            "starts the phrase": opens_phrase | after_article,
-            "starts with a function word": (kind == Piece.LINKING) | (kind == Piece.CLAUSE),
+            "starts the phrase": after_function & (rank < 2),
+            "starts with a function word": _is_function(kind),
             "starts with a number": kind == Piece.NUMBER,
             "starts with a bracket": kind == Piece.ASIDE,
-            "starts with a short prefix": (pieces.length[first] < 3)
-            & (char.take(start + pieces.length[first]) == Char.MARK),
-            "starts with a capital": capital & ~opens_phrase,
-            "starts with a word in capitals": capitals & (pieces.length[first] > 4),
+            "starts with a short prefix": (length < 3) & (char.take(start + length) == Char.MARK),
+            "starts with a capital": capital & (rank > 0),
+            "starts with a word in capitals": capitals & (length > 4),
             "starts inside a word": ~opens_word,
-            "starts after a slash or bracket": (key.take(start - 1) == ord("/"))
-            | (~opens_word & (kind_before == Piece.ASIDE)),
-            "starts after a short prefix": ~opens_word & (pieces.length[before] < 3),
-            "starts after a number": ~opens_word & (kind_before == Piece.NUMBER),
+            "starts after a slash or bracket": after_slash | after_bracket,
+            "starts after a short prefix": inside & (pieces.length[before] < 3),
+            "starts after a number": inside & (kind_before == Piece.NUMBER),
             "starts without a gap": char.take(start - 1) >= Char.DIGIT,
             "starts after a function word": opens_word & after_function,
             "starts after a mark": after_mark,
-            "starts after a capitalised word": after_word
-            & capital
-            & (char.take(start_before) == Char.UPPER),
-            "starts after the same initial": after_word
-            & (key.take(start_before) == self.letters[0]),
-            "hardly longer": key.shape[1] - start % key.shape[1] < 2 * len(self.letters) + 1,
+            "starts after a capitalised word": after_capital & capital,
+            "starts after the same initial": after_word & same_initial,
+            "hardly longer": key.shape[1] - start % key.shape[1] <= 2 * len(self.letters),
             "shortfall": self.found.shortfall,
         }
 
@@ -201,3 +197,7 @@ class Evidence:
             "short: like a word": self.lower[1:].all(axis=0) & (size > 3),
             "short: all capitals": (self.upper | self.plural).all(axis=0),
         }
+
+
+def _is_function(kind: Ints) -> Bools:
+    return (kind >= Piece.LINKING) & (kind <= Piece.CLAUSE)

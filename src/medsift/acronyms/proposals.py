@@ -7,7 +7,7 @@ import numpy as np
 
 from medsift.acronyms.alignment import align
 from medsift.acronyms.candidates import REACH, Candidate, find_candidates
-from medsift.acronyms.context import Context
+from medsift.acronyms.context import context_features
 from medsift.acronyms.features import Evidence, Features
 from medsift.acronyms.short_forms import letters_of
 from medsift.acronyms.windows import read_characters, read_windows
@@ -38,44 +38,44 @@ class Proposals:
 
 
 def propose(texts: Sequence[str]) -> Proposals:
-    """Short forms of one length are aligned together, so that every array is a rectangle."""
     per_text = [list(find_candidates(text)) for text in texts]
     candidates = [candidate for found in per_text for candidate in found]
     row = owners(np.array([len(found) for found in per_text], int))
     site = row.astype(np.int64) << 32 | np.array([each.site for each in candidates], int)
-    letters = [letters_of(each.short) for each in candidates]
-    sizes = np.array([len(each) for each in letters], int)
-    context = Context(candidates, [texts[at] for at in row.tolist()])
 
-    names: list[str] = []
-    matrices, chosen, lengths = [], [], []
-    for size in np.unique(sizes).tolist() or [1]:
-        members = np.flatnonzero(sizes == size).tolist()
-        phrases = [candidates[at].phrase for at in members]
-        window, length, features = _aligned([letters[at] for at in members], phrases, size)
-        chosen.append(np.array(members, int)[window])
-        lengths.append(length)
-        features |= context.features(chosen[-1], features)
-        names = list(features)
-        matrices.append(np.array(list(features.values()), np.int8))
-    candidate = np.concatenate(chosen)
+    candidate, length, features = _align_all(candidates)
+    features |= context_features(
+        candidates, [texts[at] for at in row.tolist()], candidate, features
+    )
+    kept = length > np.array([len(each.short) for each in candidates], int)[candidate]
+    # "SLE" is not "lupus erythematosus", though "OsPIL1" may be "PIF-like 1".
+    kept &= ~(features["first letter missing"] & features["short: all capitals"])
+    matrix = np.array(list(features.values()), np.int8).T[kept]
+    candidate, length = candidate[kept], length[kept]
+    names = list(features)
     return Proposals(
-        texts,
-        candidates,
-        names,
-        np.hstack(matrices).T,
-        row[candidate],
-        site[candidate],
-        candidate,
-        np.concatenate(lengths),
+        texts, candidates, names, matrix, row[candidate], site[candidate], candidate, length
     )
 
 
-def _aligned(letters: list[str], phrases: list[str], size: int) -> tuple[Ints, Ints, Features]:
-    """Each proposal's phrase, its length in characters, and its features."""
-    width = min(32 + 18 * size, REACH)
-    keys, kinds = read_characters(letters, size)
-    windows = read_windows(phrases, width)
-    found = align(keys, windows)
-    length = width - 1 - windows.pieces.start[found.first] % width
-    return found.window, length, Evidence(keys, kinds, windows, found).features()
+def _align_all(candidates: list[Candidate]) -> tuple[Ints, Ints, Features]:
+    """Each proposal's candidate, length and features.
+
+    Short forms with as many letters are aligned together, so that every array is a rectangle.
+    """
+    letters = [letters_of(each.short) for each in candidates]
+    sizes = np.array(list(map(len, letters)), int)
+    chosen, lengths, groups = [], [], []
+    for size in np.unique(sizes).tolist() or [1]:
+        members = np.flatnonzero(sizes == size)
+        width = min(32 + 18 * size, REACH)
+        keys, kinds = read_characters([letters[at] for at in members.tolist()], size)
+        windows = read_windows([candidates[at].phrase for at in members.tolist()], width)
+        found = align(keys, windows)
+        chosen.append(members[found.window])
+        lengths.append(width - 1 - windows.pieces.start[found.first] % width)
+        groups.append(Evidence(keys, kinds, windows, found).features())
+    features: Features = {
+        name: np.concatenate([group[name] for group in groups]) for name in groups[0]
+    }
+    return np.concatenate(chosen), np.concatenate(lengths), features

@@ -8,35 +8,37 @@ from medsift.acronyms.symbols import FUNCTION_WORDS, GREEK_LETTERS
 MAX_LETTERS = 14
 MAX_LENGTH = 30
 
+_USUAL = re.compile(r"(?!II)[a-z]{0,2}[A-Z][a-z]?[A-Z][A-Z\d-]{0,8}s?")  # Spares the other tests.
 _SHAPE = re.compile(r"[(-]?[^\W_][^\s=<>≤≥±%:]*+(?: [^\s=<>≤≥±%:;&]{1,10}+){0,2}(?<![,;])")
 _NEVER = re.compile(
     r"""
-      [^A-Za-zΑ-ω]+
-    | [\W\d]++ (?: (?<=\ ) (?: [mnµμ]?M | k?Da? ) | [a-zµμ/]+ )     # A quantity.
-    | (?: [\W\d]++ )? [kmnµμ]? (?: g | mol | Eq | U ) / \w+                     # A unit.
-    | (?: i\.?e | e\.?g | Figs? | Table | Ref | [Gg]roups? ) \b .*
-    | .* (?: \ vs\. | \ al\. | ,\  | ;\D ) .*
-    | .* \ (?: \d*\.\d+ | (?:19|20)\d\d )                            # A statistic or a citation.
-    | i{1,3} | iv | vi{0,3} | I{2,3} | [abc] | [A-Z]\.               # A list's item or an initial.
+      [^A-Za-zΑ-ω]+                                                # No letter.
+    | [\W\d]++ (?: (?<=\ ) (?:[mnµμ]?[LM] | k?Da?) | [a-zµμ/]+ )   # A quantity.
+    | [\W\d]*+ [kmnµμ]? (?: g | mol | Eq | U ) / \w+               # A unit.
+    | (?: i\.?e | e\.?g | Figs? | Table | Ref | [Gg]roups? ) \b .* # A pointer.
+    | .* (?: \ vs\. | \ al\. | ,\  | ;\D ) .*                      # Several things.
+    | .* \ (?: \d*\.\d+ | (?:19|20)\d\d )                          # A statistic or a citation.
+    | i{1,3} | iv | vi{0,3} | I{2,3} | [abc] | [A-Z]\.             # A list's item or an initial.
     """,
     re.VERBOSE,
 )
 _GREEK_NAME = re.compile("|".join(name for name in GREEK_LETTERS if len(name) > 3))
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]")
 _PLAIN_WORD = re.compile(r"(?<![^ ])[A-Z]?[a-z]{4,}(?![^ ])")
+_WORD_OR_INITIALS = re.compile(r"[A-Za-z][a-z-]+|(?:[A-Z]\.)+")
 _WORDS = re.compile(r"[a-z]{4}|[A-Z]{5}")
 
 
 def is_short_form(text: str) -> bool:
     """Whether `text` could be one. This is generous, since the scorer has the last word."""
-    return len(text) <= MAX_LENGTH and letters_of(text) != ""
+    return len(text) <= MAX_LENGTH and text.count(" ") < 3 and letters_of(text) != ""
 
 
 @lru_cache(maxsize=1 << 16)
 def letters_of(short: str) -> str:
     """A short form's letters and digits, with "alpha" as one letter. Empty for any other text."""
-    if short.isascii() and short.isalpha() and short.isupper() and not short.startswith("II"):
-        return short if len(short) <= MAX_LETTERS else ""
+    if _USUAL.fullmatch(short):
+        return short.replace("-", "")
     if not _SHAPE.fullmatch(short) or _NEVER.fullmatch(short):
         return ""
     words = short.split()
@@ -52,17 +54,20 @@ def letters_of(short: str) -> str:
 
 def is_symbol(text: str) -> bool:
     """Whether `text` is a short form that no one would take for a word, as rare layouts need."""
-    is_word = text[1:].islower() and text.replace("-", "").isalpha()
-    return len(text) > 1 and not is_word and is_short_form(text)
+    return len(text) > 1 and not _WORD_OR_INITIALS.fullmatch(text) and is_short_form(text)
 
 
 def may_stand_for(short: str, phrase: str) -> bool:
     """Whether a phrase in a rare layout deserves an alignment. For "cdc" it must start in "c"."""
-    same_initial = len(short) > 2 and phrase.removeprefix("for ")[:1].lower() == short[0].lower()
-    if not (is_short_form(short) if same_initial else is_symbol(short)):
-        return False
-    # "CONSTANS" may be a long form, but "NF-kappaB" is none.
-    return has_words(phrase) and (phrase.isupper() or phrase.islower() or not is_symbol(phrase))
+    if not is_symbol(short):
+        word, opening = short.lower(), phrase.removeprefix("for ").lower()
+        fits = 2 < len(word) < 7 and opening[:1] == word[0] and word not in opening.split()
+        if not fits or not is_short_form(short):
+            return False
+    if phrase.isupper():  # "CO (CONSTANS)"
+        return has_words(phrase)
+    is_variant = " " not in phrase and short.lower() in phrase.lower() and not phrase.isalpha()
+    return has_words(phrase) and not is_variant and (phrase.islower() or not is_symbol(phrase))
 
 
 def has_words(phrase: str) -> bool:

@@ -8,20 +8,21 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from medsift.accounting import Tally
-from medsift.acronyms.definitions import find_definitions
+from medsift.acronyms.definitions import TEXTS_AT_ONCE, find_definitions
 from medsift.corpus.survivors import read_survivors
 from medsift.parallel import map_in_order
+from medsift.progress import progress
 from medsift.tsv import stream_tsv
 
 SCHEMA = pa.schema([(name, pa.string()) for name in ("document", "short", "long")])
 BATCH_SCHEMA = SCHEMA.insert(0, pa.field("row", pa.int32()))
-RECORDS_AT_ONCE = 2_000
 
 
 def write_definitions(records: Path, definitions: Path, workers: int = 1) -> None:
     """The definitions in every record of one batch. `row` is the record's place in the batch."""
     found = map_in_order(_definitions_of, _numbered_shards(records), workers)
-    pq.write_table(pa.concat_tables([BATCH_SCHEMA.empty_table(), *found]), definitions)
+    tables = [BATCH_SCHEMA.empty_table(), *progress(found, "Finding acronyms", unit="shards")]
+    pq.write_table(pa.concat_tables(tables), definitions)
 
 
 def merge_definitions(
@@ -43,7 +44,7 @@ def merge_definitions(
 def _numbered_shards(records: Path) -> Iterator[tuple[int, pa.RecordBatch]]:
     first = 0
     file = pq.ParquetFile(records)
-    for shard in file.iter_batches(RECORDS_AT_ONCE, columns=["id", "title", "abstract"]):
+    for shard in file.iter_batches(TEXTS_AT_ONCE, columns=["id", "title", "abstract"]):
         yield first, shard
         first += len(shard)
 

@@ -26,7 +26,7 @@ FUNCTION_WORDS = LINKING_WORDS | CLAUSE_WORDS
 
 GREEK_LETTERS = _pairs(
     "alpha:α beta:β gamma:γ delta:δ epsilon:ε zeta:ζ eta:η theta:θ iota:ι kappa:κ lambda:λ mu:μ "
-    "nu:ν xi:ξ pi:π rho:ρ sigma:σ tau:τ upsilon:υ phi:φ chi:χ psi:ψ omega:ω"
+    "nu:ν xi:ξ omicron:ο pi:π rho:ρ sigma:σ tau:τ upsilon:υ phi:φ chi:χ psi:ψ omega:ω"
 )
 NUMBERS = _numbered(
     "one two three four five six seven eight nine ten eleven twelve",

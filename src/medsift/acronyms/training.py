@@ -13,6 +13,9 @@ from medsift.acronyms.proposals import Definition, propose
 from medsift.arrays import Floats
 
 PENALTY = 1.0
+# The training set has under ten definitions of the form "SF (long form)". In molecular biology
+# they are common, and most of those that fall this far short of the threshold are right.
+REVERSED_BONUS = 1.0
 
 
 def read_gold(path: Path) -> tuple[list[str], set[Definition]]:
@@ -20,7 +23,9 @@ def read_gold(path: Path) -> tuple[list[str], set[Definition]]:
     with gzip.open(path) as lines:
         records = [json.loads(line) for line in lines]
     texts = join_parts((record["title"], record["abstract"]) for record in records)
-    pairs = ((row, *pair) for row, record in enumerate(records) for pair in record["pairs"])
+    pairs = (
+        (row, short, long) for row, each in enumerate(records) for short, long in each["pairs"]
+    )
     return texts, _lower(pairs)
 
 
@@ -41,6 +46,7 @@ def fit(texts: Sequence[str], gold: set[Definition]) -> Weights:
         return np.log(every / correct).sum() + PENALTY * weights @ weights / 2, gradient
 
     fitted = minimize(loss, np.zeros(X.shape[1]), jac=True, method="L-BFGS-B").x
+    fitted[proposals.names.index("layout: reversed")] += REVERSED_BONUS
     return {name: round(SCALE * w) for name, w in zip(proposals.names, fitted, strict=True)}
 
 

@@ -21,7 +21,12 @@ class Char(IntEnum):
 class Piece(IntEnum):
     """A piece is a run of letters or of digits. A capital after a small letter starts one too."""
 
-    WORD, PART, NUMBER, LINKING, CLAUSE, ASIDE = range(6)
+    WORD = 0  # The first piece of an ordinary word.
+    PART = 1  # A later piece of one.
+    NUMBER = 2  # Digits, or the name of a Greek letter.
+    LINKING = 3
+    CLAUSE = 4
+    ASIDE = 5  # In brackets.
 
 
 _GREEK_INITIALS = {letter: name[0] for name, letter in GREEK_LETTERS.items()} | {"ß": "b"}
@@ -54,15 +59,15 @@ _KINDS[_CODES] = [_kind(chr(code)) for code in _CODES]
 _KEYS = np.full(len(_KINDS), ord("?"), np.uint8)
 _KEYS[_CODES] = [_key(chr(code)) for code in _CODES]
 
-_KNOWN = sorted({*SYMBOLS, *GREEK_LETTERS, *LINKING_WORDS, *CLAUSE_WORDS})
+
+def _word_kind(word: str) -> Piece:
+    lists = {Piece.LINKING: LINKING_WORDS, Piece.CLAUSE: CLAUSE_WORDS, Piece.NUMBER: GREEK_LETTERS}
+    return next((kind for kind, words in lists.items() if word in words), Piece.WORD)
+
+
+_KNOWN = ["", *sorted({*SYMBOLS, *GREEK_LETTERS, *LINKING_WORDS, *CLAUSE_WORDS})]  # 0: unknown.
 _KNOWN_ARRAY = pa.array(_KNOWN, pa.binary())
-_FUNCTION = np.array(
-    [
-        Piece.LINKING * (word in LINKING_WORDS) + Piece.CLAUSE * (word in CLAUSE_WORDS)
-        for word in _KNOWN
-    ]
-)
-_IS_GREEK = np.isin(_KNOWN, list(GREEK_LETTERS))
+_WORD_KIND = np.array([_word_kind(word) for word in _KNOWN])
 _SYMBOL = np.array([SYMBOLS.get(word, "") for word in _KNOWN], "S2").view(np.uint8).reshape(-1, 2)
 
 
@@ -107,19 +112,21 @@ def read_windows(phrases: Sequence[str], width: int) -> Windows:
     start, stop = _cut(kind)
     known = _look_up(key, start, stop)
     symbol = np.zeros_like(key)
-    symbol.flat[start[known >= 0, None] + [0, 1]] = _SYMBOL[known[known >= 0]]
+    symbol.put(start[known > 0, None] + np.arange(2), _SYMBOL[known[known > 0]])
 
     first, before = kind.take(start), kind.take(start - 1)
     opens_word = (before == Char.SPACE) | (before == Char.QUOTE)
-    is_plain_word = (
-        opens_word & (kind.take(stop) == Char.SPACE) & (kind.take(stop - 1) == Char.LOWER)
+    listed = _WORD_KIND[known]
+    # "OF" links the words of a gene's name, but "A" and "IS" are symbols.
+    is_plain = (kind.take(stop - 1) == Char.LOWER) | (
+        (listed == Piece.LINKING) & (stop - start > 1)
     )
-    function = _FUNCTION[known] * (is_plain_word & (known >= 0))
-    is_number = (first == Char.DIGIT) | (_IS_GREEK[known] & (known >= 0))
+    is_function = (listed != Piece.WORD) & is_plain & opens_word & (kind.take(stop) == Char.SPACE)
+    is_number = (first == Char.DIGIT) | (listed == Piece.NUMBER)
     depth, balanced = _brackets(kind, start)
     piece = np.select(
-        [(depth > 0) | (first == Char.OPEN), is_number, function > 0, opens_word],
-        [Piece.ASIDE, Piece.NUMBER, function, Piece.WORD],
+        [(depth > 0) | (first == Char.OPEN), is_number, is_function, opens_word],
+        [Piece.ASIDE, Piece.NUMBER, listed, Piece.WORD],
         Piece.PART,
     )
     may_start = balanced & (start % width > 1)  # A word in the first column may have been cut.
@@ -154,9 +161,9 @@ def from_right(operation: np.ufunc, matrix: Ints) -> Ints:
 
 
 def _look_up(key: Ints, starts: Ints, stops: Ints) -> Ints:
-    """Each piece's place among the known words, or -1."""
+    """Each piece's place among the known words, or 0."""
     offsets = pa.py_buffer(np.column_stack([starts, stops]).astype(np.int32))
     count = max(2 * len(starts) - 1, 0)
     pieces_and_gaps = pa.Array.from_buffers(pa.binary(), count, [None, offsets, pa.py_buffer(key)])
-    places: Ints = pc.index_in(pieces_and_gaps, _KNOWN_ARRAY).fill_null(-1).to_numpy()[::2]
+    places: Ints = pc.index_in(pieces_and_gaps, _KNOWN_ARRAY).fill_null(0).to_numpy()[::2]
     return places

@@ -1,0 +1,26 @@
+import json
+
+import pytest
+
+from medsift.acronyms.definitions import BUNDLED, choose
+from medsift.acronyms.proposals import propose
+from medsift.acronyms.training import cross_validate, fit, read_gold, score
+
+
+@pytest.fixture(scope="module")
+def ab3p(real_data):
+    return read_gold(real_data / "acronyms" / "ab3p.jsonl.gz")
+
+
+def test_the_bundled_weights_are_what_training_gives(ab3p):
+    assert json.loads(BUNDLED.read_text()) == pytest.approx(fit(*ab3p), abs=3)
+
+
+def test_cross_validated_accuracy(ab3p):
+    assert score(cross_validate(*ab3p), ab3p[1])["f1"] >= 91
+
+
+def test_accuracy_on_a_set_never_trained_on(real_data):
+    texts, gold = read_gold(real_data / "acronyms" / "schwartz-hearst.jsonl.gz")
+    found = choose(propose(texts), json.loads(BUNDLED.read_text()))
+    assert score(found, gold)["f1"] >= 88
