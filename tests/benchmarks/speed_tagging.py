@@ -3,6 +3,7 @@
 from functools import partial
 from itertools import pairwise
 
+import pyarrow as pa
 from nltk.tag.perceptron import PerceptronTagger
 
 from benchmarks.inputs import abstracts_in, plant_files

@@ -1,35 +1,43 @@
 """Lemmas, by rule from each word and its part of speech."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from medsift.arrays import matches
 from medsift.text.inflections import positive_degree, verb_base
-from medsift.text.plurals import singular
+from medsift.text.plurals import singular, singulars
 from medsift.text.tags import TAGS
 from medsift.text.tokens import Tokens
 
 __all__ = ["lemmatise", "singular"]
 
 
-def _plural_noun(word: str) -> str:
+def _plural_nouns(words: pa.StringArray) -> pa.StringArray:
     """The tag tells "RATS" in a title from "AIDS", which spelling alone cannot."""
-    return singular(word.lower() if len(word) > 3 and word.isupper() else word)
+    return singulars(pc.if_else(matches(words, "[A-Z]{3}S$"), pc.ascii_lower(words), words))
 
 
-def _other_noun(word: str) -> str:
+def _other_nouns(words: pa.StringArray) -> pa.StringArray:
     """A Latin plural is often tagged as a singular. So is "Kansas", which must keep its "s"."""
-    return word if word.endswith("s") else singular(word)
+    return pc.if_else(pc.ends_with(words, "s"), words, singulars(words))
 
 
-_RULES: dict[tuple[str, ...], Callable[[str], str]] = {
-    ("NNS",): _plural_noun,
-    ("NN",): _other_noun,
-    ("VBD", "VBG", "VBN", "VBZ"): lambda word: verb_base(word.lower()),
-    ("VBP",): lambda word: "be" if word.lower() in ("am", "are") else word,
-    ("JJR", "JJS", "RBR", "RBS"): lambda word: positive_degree(word.lower()),
+def _each(rule: Callable[[str], str]) -> Callable[[pa.StringArray], pa.StringArray]:
+    """Applies a rule to words in lower case, and remembers its results for later shards."""
+    cached = lru_cache(maxsize=1 << 16)(rule)
+    return lambda words: pa.array(map(cached, pc.utf8_lower(words).to_pylist()), pa.string())
+
+
+_RULES = {
+    ("NNS",): _plural_nouns,
+    ("NN",): _other_nouns,
+    ("VBD", "VBG", "VBN", "VBZ"): _each(verb_base),
+    ("VBP",): _each(lambda word: "be" if word in ("am", "are") else word),
+    ("JJR", "JJS", "RBR", "RBS"): _each(positive_degree),
 }
 
 
@@ -44,7 +52,7 @@ def lemmatise(tokens: Tokens) -> pa.DictionaryArray:
 
     lemmas = [tokens.words.filter(occurs[0])]
     for rule, chosen in zip(_RULES.values(), occurs[1:], strict=True):
-        lemmas.append(pa.array(map(rule, tokens.words.filter(chosen).to_pylist()), pa.string()))
+        lemmas.append(rule(tokens.words.filter(chosen)))
     encoded = pc.dictionary_encode(pc.utf8_lower(pa.concat_arrays(lemmas)))
     lemma_of_pair = np.zeros(occurs.size, np.int32)
     lemma_of_pair[occurs.ravel()] = encoded.indices.to_numpy()

@@ -2,7 +2,11 @@
 
 from functools import lru_cache
 
-from medsift.text.rewriting import Endings
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from medsift.text.rewriting import Endings, ends_with
 
 _UNCHANGED = r"""
     ss | us | is | ['’]s | \b[a-z]{0,2}s | \b[dfgr]as | \bfos | \byes
@@ -42,7 +46,7 @@ _IN_A = r"""
   | medus
 """
 _IN_IS = r"""
-    lys | thes | gnos | \bcris | (?<!ela)stas | \boas | emphas | neuros | psychos | stenos | \btest
+    lys | thes | gnos | \bcris | (?:\b|[^a]|[^l]a)stas | \boas | emphas | neuros | psychos | stenos | \btest
   | thrombos | anastomos | mitos | meios | symbios | mycos | dermatos | fibros | necros | scleros
   | ptos | cytos | zoonos | morphos | idos | keratos | ostos | [a-z]{3}ias | ectas | pares | \bax
   | \bpelv | yops | synops
@@ -58,7 +62,7 @@ _WITH_S = r"""
   | \b[dlpt]ie | (?:calor|mov|cook|prair)ie | heptose
 """
 
-_PLURALS = Endings(
+_EXCEPTIONS = (
     (rf"(?:{_WITH_S})(s)", ""),
     (f"{_UNCHANGED} | {_NAMES}", ""),
     (r"(?:\b|wo|fisher|service|police|fire|sports|crafts|gentle)m(en)", "an"),
@@ -84,8 +88,8 @@ _PLURALS = Endings(
     (rf"(?:{_IN_IS})(es)", "is"),
     (rf"(?:{_WITH_ES})(es)", ""),
     (r"(ies)", "y"),
-    (r"[^\W\d](s)", ""),
 )
+_PLURALS = Endings(*_EXCEPTIONS, (r"[^\W\d](s)", ""))
 _PLURAL_ENDS = ("s", "a", "i", "ae", "en", "ice", "eet", "eeth", "eese")
 
 
@@ -101,3 +105,16 @@ def singular(word: str) -> str:
     base = _PLURALS.rewrite(lower)
     shared = max(size for size in range(len(base) + 1) if lower.startswith(base[:size]))
     return word[: len(word) - len(lower) + shared] + base[shared:]
+
+
+def singulars(words: pa.StringArray) -> pa.StringArray:
+    """`singular` of each word. Only the few that are exceptions are handled one by one."""
+    lower = pc.ascii_lower(words)
+    is_ascii = np.asarray(pc.string_is_ascii(words))  # RE2's word boundaries know only ASCII.
+    exceptional = ends_with(lower, "|".join(end for end, _ in _EXCEPTIONS)) | ~is_ascii
+    regular = ends_with(words, "[a-z]s") & ~exceptional
+    unchanged = ends_with(words, "ss | sis | itis | ous")
+    one_by_one = (exceptional | ends_with(words, "s")) & ~regular & ~unchanged
+    rewritten = pa.array(map(singular, words.filter(one_by_one).to_pylist()), pa.string())
+    result = pc.if_else(regular, pc.utf8_slice_codeunits(words, 0, -1), words)
+    return pc.replace_with_mask(result, pa.array(one_by_one), rewritten)

@@ -2,6 +2,10 @@
 
 import re
 
+import pyarrow as pa
+
+from medsift.arrays import Bools, matches
+
 
 class Endings:
     """Ordered rules, each a pattern for a word's end and what replaces that end.
@@ -19,3 +23,8 @@ class Endings:
             if match := pattern.search(word):
                 return word[: match.start(match.lastindex) if match.lastindex else None] + new
         return word
+
+
+def ends_with(words: pa.StringArray, pattern: str) -> Bools:
+    """Which words end as a rule's pattern says."""
+    return matches(words, f"(?:{''.join(pattern.split())})$")

@@ -3,6 +3,7 @@ import pytest
 
 from medsift.text.inflections import positive_degree, verb_base
 from medsift.text.lemmas import lemmatise, singular
+from medsift.text.plurals import singulars
 from medsift.text.spelling import americanise
 from medsift.text.stems import stem
 from medsift.text.tagger import tag
@@ -34,6 +35,13 @@ NOT_PLURALS = """
 
 def test_singular():
     check(singular, PLURALS + NOT_PLURALS)
+
+
+def test_singulars_match_singular():
+    bases = (PLURALS + NOT_PLURALS).replace(">", " ").split()
+    words = [start + base + end for base in bases for start in ("", "β", "X-") for end in ("", "s")]
+    words += [*map(str.upper, words), *map(str.title, words), "", "menus"]
+    assert singulars(pa.array(words)).to_pylist() == list(map(singular, words))
 
 
 def test_a_singular_stays_as_it_is():
