@@ -35,7 +35,7 @@ def read_pubmed_xml(path: Path, workers: int = 1) -> Iterator[Record]:
 
 
 def _parse(block: xml.Block) -> list[Record]:
-    records = []
+    records: list[Record] = []
     for element in replace(block, data=_pruned(block.data)).parse():
         if element.tag in ("DeleteCitation", "DeleteDocument"):
             records += map(_deletion, element.iter("PMID"))
