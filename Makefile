@@ -1,13 +1,14 @@
-# make        install into .venv, and run the bundled example
-# make test   install into .venv, and run every check and test
-# make pins   refresh envs/requirements*.txt from pyproject.toml
+# make                          install into .venv, and run the bundled example
+# make test                     install into .venv, and run every check and test
+# make benchmarks [ONLY=word]   measure quality and speed beside the peers; needs MEDSIFT_DATA
+# make pins                     refresh envs/requirements*.txt from pyproject.toml
 
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 CODE := src tests tools workflow
 
-.PHONY: example test check pins
+.PHONY: example test check benchmarks pins
 .DELETE_ON_ERROR:
 
 example: $(INSTALLED)
@@ -33,6 +34,23 @@ $(INSTALLED): pyproject.toml envs/requirements.txt envs/requirements-dev.txt
 
 config.yaml: $(wildcard src/medsift/settings.py src/medsift/*/settings.py) | $(INSTALLED)
 	$(BIN)/python tools/write_config.py > $@
+
+export MEDSIFT_NLM ?= $(CURDIR)/.benchmarks/nlm
+export MEDSIFT_PEERS ?= $(CURDIR)/.benchmarks/peers/bin/python
+
+benchmarks: $(INSTALLED) | .benchmarks/nlm .benchmarks/peers
+	$(BIN)/uv pip install --quiet --python .venv --group peers -c envs/requirements.txt
+	PYTHONPATH=tests OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks $(ONLY)
+
+.benchmarks/nlm: | $(INSTALLED)
+	test -d "$$MEDSIFT_NLM" || { \
+	    $(BIN)/medsift run --cores 1 --until download -d .benchmarks --configfile pubmed-sample \
+	    && mkdir $@ && ln .benchmarks/downloads/files/*/*.xml.gz $@; }
+
+.benchmarks/peers: | $(INSTALLED)
+	test -x "$$MEDSIFT_PEERS" || { \
+	    $(BIN)/python -m venv $@ && $(BIN)/uv pip install --quiet --python $@ --group term-peers \
+	    && $@/bin/python -m spacy download en_core_web_sm; } || { rm -rf $@; false; }
 
 PIN := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate --no-emit-package pip
 pins:

@@ -1,5 +1,5 @@
 # What the jobs need, for --software-deployment-method conda. Snakemake itself stays outside.
-channels: [conda-forge, nodefaults]
+channels: [conda-forge]
 dependencies:
   - python =3.12
   - jinja2 =3.1
@@ -9,7 +9,6 @@ dependencies:
   - numpy =2
   - pandas =3
   - pip
-  - pyarrow =25
   - pydantic =2
   - python-isal =1
   - pyyaml =6
@@ -22,4 +21,5 @@ dependencies:
   - xlsxwriter =3
   - pip:
       - duckdb==2.0.1
+      - pyarrow==27.0.0
       - python-calamine==0.12.0

@@ -35,9 +35,19 @@ def _needs(path: Path, package: Path) -> list[Path]:
     modules = []
     for whole, parent, names in _IMPORT.findall(source):
         modules += [whole or parent, *(f"{parent}.{name}" for name in re.findall(r"\w+", names))]
-    files = [package.parent / (module.replace(".", "/") + ".py") for module in modules]
-    files += [file for file in package.glob("data/*") if file.name in source]
-    return [file for file in files if file.is_file()]
+    by_module, data = _contents(package)
+    imported = [by_module[module] for module in modules if module in by_module]
+    return imported + [file for file in data if file.name in source]
+
+
+@cache
+def _contents(package: Path) -> tuple[dict[str, Path], list[Path]]:
+    """The package's modules by name, and its bundled files."""
+    modules = {
+        ".".join(path.relative_to(package.parent).with_suffix("").parts): path
+        for path in package.rglob("*.py")
+    }
+    return modules, [path for path in package.glob("data/**/*") if path.is_file()]
 
 
 @cache

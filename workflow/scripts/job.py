@@ -1,5 +1,9 @@
-"""What every script does around its one library call: paths, threads, the log and errors."""
+"""What every script does around its one library call: paths, threads, the log and errors.
 
+Scripts import this first, so that it can prepare the process before the library loads.
+"""
+
+import gc
 import logging
 import os
 import sys
@@ -9,12 +13,28 @@ from typing import Any
 
 # A checkout runs its own library, which a conda environment has no other way to find.
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "src"))
+# Jobs share their cores out among workers, and a sum that BLAS splits over threads depends on
+# how many there are.
+os.environ.update(OPENBLAS_NUM_THREADS="1", VECLIB_MAXIMUM_THREADS="1")
+
+import pyarrow as pa
 
 from medsift.errors import PROBLEMS, InputError
 
-# Set before NumPy loads. Jobs share their cores out among workers, and a sum that BLAS splits
-# over threads depends on how many there are.
-os.environ.update(OPENBLAS_NUM_THREADS="1", VECLIB_MAXIMUM_THREADS="1")
+
+class HiddenPandas:
+    @staticmethod
+    def find_spec(name: str, *_: object) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name)
+
+
+# Arrow's first array imports pandas if it can, which doubles the time of a small job.
+sys.meta_path.insert(0, HiddenPandas)
+pa.array([])
+sys.meta_path.remove(HiddenPandas)
+# Imports and records make many objects but few cycles, so the collector seldom finds anything.
+gc.set_threshold(100_000)
 
 
 def run(snakemake: Any, function: Callable[..., object], **extra: Any) -> None:
@@ -25,18 +45,25 @@ def run(snakemake: Any, function: Callable[..., object], **extra: Any) -> None:
     logging.captureWarnings(True)
     files = {**_paths(snakemake.input), **_paths(snakemake.output)}
     settings = {name: value for name, value in snakemake.params.items() if name != "code"}
+    if "pandas" in sys.modules:
+        pa.table({}).to_pandas()  # This job does use pandas, so let Arrow find it.
+    gc.freeze()  # Spares forked workers a copy of the imports, and the exit a walk through them.
     try:
         function(**files, **settings, **extra)
     except InputError as error:
-        logging.error(error)
-        if not PROBLEMS.exists():
-            sys.exit(f"\nmedsift: {error}\n")
-        with PROBLEMS.open("a", encoding="utf-8") as problems:
-            print(*str(error).splitlines(), file=problems)
-        sys.exit(1)
+        _stop(error)
     except Exception:
         logging.exception("unexpected error")
         raise
+
+
+def _stop(error: InputError) -> None:
+    logging.error(error)
+    if not PROBLEMS.exists():
+        sys.exit(f"\nmedsift: {error}\n")
+    with PROBLEMS.open("a", encoding="utf-8") as problems:
+        print(*str(error).splitlines(), file=problems)
+    sys.exit(1)
 
 
 def _paths(files: Any) -> dict[str, Path | list[Path]]:
