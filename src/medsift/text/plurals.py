@@ -46,10 +46,10 @@ _IN_A = r"""
   | medus
 """
 _IN_IS = r"""
-    lys | thes | gnos | \bcris | (?:\b|[^a]|[^l]a)stas | \boas | emphas | neuros | psychos | stenos | \btest
+    lys | thes | gnos | \bcris | (?:\b|[^a]|[^l]a)stas | \boas | emphas | neuros | psychos
   | thrombos | anastomos | mitos | meios | symbios | mycos | dermatos | fibros | necros | scleros
   | ptos | cytos | zoonos | morphos | idos | keratos | ostos | [a-z]{3}ias | ectas | pares | \bax
-  | \bpelv | yops | synops
+  | \bpelv | yops | synops | stenos | \btest
 """
 _WITH_ES = r"""
     ss | sh | ch | x | zz | tz | virus | f[oe]+tus | sinus | status | census | plexus | consensus
@@ -58,7 +58,7 @@ _WITH_ES = r"""
   | (?:tomat|potat|mosquit|ech|mang|embry|\bher|carg|volcan|\bzer|buffal|\bvet|torped)o
 """
 _WITH_S = r"""
-    \b(?:menu|emu|ski|taxi|kiwi) | \bache | [dhkr]ache | niche | cache | avalanche | impasse
+    \b(?:menu|emu|ski|kiwi) | \bache | [dhkr]ache | niche | cache | avalanche | impasse
   | \b[dlpt]ie | (?:calor|mov|cook|prair)ie | heptose
 """
 
