@@ -18,6 +18,7 @@ dependencies:
   - tenacity =9
   - threadpoolctl =3
   - tqdm =4
+  - urllib3 =2
   - xlsxwriter =3
   - pip:
       - duckdb==2.0.1

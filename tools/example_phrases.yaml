@@ -75,7 +75,7 @@ background:
   - "Little is known about how the {actor} promotes {process}."
 methods:
   - "We studied <i>{gene}</i> in {sample} by {method}."
-  - "We used {method} to follow {measure} after {treatment}."
+  - "We used {method} to follow {measure} in strain {strain} after {treatment}."
   - "A screen by {method} identified {gene} (n = {number})."
 results:
   - "{gene} binds the {actor} at the {place}."

@@ -41,6 +41,8 @@ class Blanks(dict):
     def __missing__(self, slot):
         if slot == "number":
             return self.rng.randint(12, 80)
+        if slot == "strain":  # Words that only one abstract has.
+            return f"yx{self.rng.randint(100, 9999)}"
         topic = self.topic if self.rng.random() < ON_TOPIC else self.rng.choice(TOPICS)
         long, _, short = self.rng.choice((PHRASES["shared"] | topic)[slot]).partition(" = ")
         if not short or short in self.defined:
