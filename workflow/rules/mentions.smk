@@ -12,6 +12,7 @@ CATALOGUE = settings.genes or GeneSettings()
 
 rule mentions:
     input:
+        needs("genes.labels"),
         mentions="results/genes/mentions.parquet",
         aliases="results/genes/aliases.tsv",
 

@@ -14,7 +14,7 @@ SCHEMA = pa.schema(
 
 
 class Ontology:
-    """Terms linked by `is_a` and `part_of`. A term it does not know, a plain label, stands alone."""
+    """Terms linked by `is_a` and `part_of`. Any other term, or label, stands alone."""
 
     def __init__(self, table: pa.Table) -> None:
         self.table = table

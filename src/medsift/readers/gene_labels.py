@@ -1,6 +1,7 @@
 """Reads genes' labels from a GAF, SGD's go_slim_mapping.tab, NCBI's gene2go or a plain table."""
 
 import re
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -61,8 +62,9 @@ LAYOUTS = (
 
 _ASPECTS = {"process": "P", "function": "F", "component": "C", "p": "P", "f": "F", "c": "C"}
 _GO_IDS = re.compile(r"(?i)(GO:\d+[\s,;]*)+")
-_NOT = re.compile(r"(?i)(?<![a-z])NOT(?![a-z])")
 _PMID = re.compile(r"(?i)(?:^|[|,;]|PMID:)\s*(\d+)(?=$|[|,;\s])")
+
+_remembered = lru_cache(maxsize=1 << 15)  # The same few cells recur in row after row.
 
 
 class Subject(NamedTuple):
@@ -98,6 +100,7 @@ def read_labels(path: Path, taxon: int | None, tally: Tally) -> list[Label]:
     return labels
 
 
+@_remembered
 def aspect_letter(name: str) -> str:
     """P, F or C for any usual spelling of one of GO's three aspects, else ""."""
     return _ASPECTS.get(name.lower().replace("_", " ").rpartition(" ")[2], "")
@@ -112,13 +115,26 @@ def _problem(row: Row) -> str:
 
 
 def _labels(row: Row, typed: bool) -> list[Label]:
-    synonyms = tuple(split_list(row["synonyms"], loosely=typed))
-    subject = Subject(row["gene"] or row["symbol"], row["symbol"], row["name"], synonyms)
-    cell = row["label"]
-    labels = re.findall(r"GO:\d+", cell.upper()) if _GO_IDS.fullmatch(cell) else split_list(cell)
+    subject = _subject(row["gene"], row["symbol"], row["name"], row["synonyms"], typed)
     aspect, evidence = aspect_letter(row["aspect"]), row["evidence"].upper()
-    negated, pmids = bool(_NOT.search(row["qualifier"])), _PMID.findall(row["references"])
+    negated = "NOT" in row["qualifier"].upper().replace("|", " ").split()
+    pmids = _pmids(row["references"])
     return [
         Label(subject, label, row["label_name"], aspect, evidence, negated, pmids)
-        for label in labels
+        for label in _split_labels(row["label"])
     ]
+
+
+@_remembered
+def _subject(gene: str, symbol: str, name: str, synonyms: str, typed: bool) -> Subject:
+    return Subject(gene or symbol, symbol, name, tuple(split_list(synonyms, loosely=typed)))
+
+
+@_remembered
+def _split_labels(cell: str) -> list[str]:
+    return re.findall(r"GO:\d+", cell.upper()) if _GO_IDS.fullmatch(cell) else split_list(cell)
+
+
+@_remembered
+def _pmids(references: str) -> list[str]:
+    return _PMID.findall(references)

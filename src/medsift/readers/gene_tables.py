@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
@@ -53,17 +54,17 @@ class GeneTable:
         taxa: Counter[str] = Counter()
         rows = []
         for cells in self._cells(taxa):
-            row = dict(zip(self.columns.names, cells, strict=True))
-            row = {name: "" if cell == "-" else cell for name, cell in row.items()}
-            # A GAF may add an interacting species: taxon:3702|taxon:223353.
-            row["taxon"] = row["taxon"].partition("|")[0].rpartition(":")[2]
-            taxa[row["taxon"]] += 1
+            filled = ["" if cell == "-" else cell for cell in cells] if "-" in cells else cells
+            row = dict(zip(self.columns.names, filled, strict=True))
+            row["taxon"] = taxon = _bare_taxon(row["taxon"])
+            taxa[taxon] += 1
             if self.taxon is None and len(taxa) > MAX_TAXA:
                 raise self._needs_taxon("holds many species", taxa)
-            if self.taxon is None or row["taxon"] in ("", str(self.taxon)):
+            if self.taxon is None or taxon in ("", str(self.taxon)):
                 rows.append(row)
         self._settle_taxon(taxa)
-        rows = [row for row in rows if row["taxon"] in ("", str(self.taxon))]
+        kept = ("", str(self.taxon))
+        rows = [row for row in rows if row["taxon"] in kept]
         tally.drop(self.item, taxa.total() - len(rows), _OTHER_SPECIES)
         return rows
 
@@ -112,6 +113,12 @@ class GeneTable:
                 f"where {layout.name} has at least {layout.width}"
             )
             raise InputError(self.path, problem, "Download it again, in case it was cut off")
+
+
+@cache
+def _bare_taxon(cell: str) -> str:
+    """A GAF may add an interacting species: taxon:3702|taxon:223353."""
+    return cell.partition("|")[0].rpartition(":")[2]
 
 
 def _of_taxon(lines: Iterable[str], taxon: str, taxa: Counter[str]) -> Iterator[str]:

@@ -51,7 +51,7 @@ def _term_stanzas(path: Path) -> Iterator[Stanza]:
 
 def _term(stanza: Stanza) -> Term:
     def plain(tag: str) -> list[str]:
-        return [_unescape(_COMMENT.sub("", value)) for value in stanza[tag]]
+        return [_unescape(_COMMENT.sub("", value)) for value in stanza.get(tag, ())]
 
     def quoted(tag: str) -> list[str]:
         return [_unescape(found[1]) for found in map(_QUOTED.match, stanza[tag]) if found]

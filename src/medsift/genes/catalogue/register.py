@@ -4,9 +4,8 @@ Files of names and of labels seldom share a key. GO's Arabidopsis GAF, for one, 
 UniProt id, and holds TAIR's locus among its synonyms.
 """
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Mapping
 
 import pyarrow as pa
 
@@ -16,6 +15,7 @@ from medsift.readers.gene_names import Kind, Name
 SCHEMA = pa.schema([(name, pa.string()) for name in ("gene", "symbol", "alias", "kind")])
 
 _RANKS: dict[Kind, int] = {"id": 0, "xref": 0, "symbol": 1, "synonym": 2, "name": 2}
+_NINES = str.maketrans("012345678", "9" * 9)
 _ID_DIGITS = 5  # With fewer, the shape of an id would fit symbols too.
 _NCBI = ("", "geneid", "ncbigene", "ncbi_gene", "entrez")  # Its gene numbers stand bare.
 
@@ -47,13 +47,13 @@ class Register:
         return []
 
     def new_ids(self, subject: Subject) -> list[str]:
-        """Ids for a gene that the names lack: its loci, if it has any, so that all ids are alike."""
+        """Ids for a gene that the names lack: its loci, if any, so that all ids are alike."""
         return self._loci(subject) or [subject.gene]
 
     def _loci(self, subject: Subject) -> list[str]:
         """The subject's names that are shaped like the ids of the file of names."""
         names = "/".join((subject.gene, subject.symbol, *subject.synonyms)).upper().split("/")
-        without_isoform = (re.sub(r"\.\d+$", "", name) for name in names)
+        without_isoform = (name.partition(".")[0] for name in names)
         return sorted({name for name in without_isoform if _shape(name) in self._id_shapes})
 
 
@@ -68,16 +68,26 @@ def names_of(subject: Subject, gene: str, known: Container[str]) -> list[Name]:
     ]
 
 
-def name_table(names: Iterable[Name]) -> pa.Table:
-    """A row per distinct name of each gene. Its symbol is the first given, or else its id."""
+def name_table(names: Iterable[Name], preferred: Mapping[str, str]) -> pa.Table:
+    """A row per distinct name of each gene, with its first symbol, or else its id, to show.
+
+    TAIR calls all of a gene's aliases symbols. Where one of them is `preferred` for the gene,
+    the others become synonyms.
+    """
     kinds: dict[tuple[str, str], Kind] = {}
-    symbols: dict[str, str] = {}
+    symbols: dict[str, list[str]] = defaultdict(list)
     for gene, alias, kind in names:
         if alias and kind != "xref":
             kinds.setdefault((gene, alias), kind)
             if kind == "symbol":
-                symbols.setdefault(gene, alias)
-    rows = [(gene, symbols.get(gene, gene), alias, kind) for (gene, alias), kind in kinds.items()]
+                symbols[gene].append(alias)
+    for gene, listed in symbols.items():
+        if chosen := [it for it in listed if it.upper() == preferred.get(gene, "").upper()]:
+            kinds |= {(gene, alias): "synonym" for alias in listed if alias not in (*chosen, gene)}
+            symbols[gene] = chosen
+    rows = [
+        (gene, symbols.get(gene, [gene])[0], alias, kind) for (gene, alias), kind in kinds.items()
+    ]
     return pa.table(list(zip(*sorted(rows), strict=True)), SCHEMA)
 
 
@@ -89,7 +99,7 @@ def _fold(name: str) -> str:
 
 
 def _shape(name: str) -> str:
-    return re.sub(r"\d", "9", name.upper())
+    return name.upper().translate(_NINES)
 
 
 def _is_distinctive(shape: str) -> bool:

@@ -56,7 +56,8 @@ def write_catalogue(
     resolved = class_table(wanted or sorted(set(rows["term"].to_pylist())), resolver)
     _check_classes(resolved, ontology_file or labels_file, labels, counts)
 
-    pq.write_table(name_table(listed + carried), names)
+    symbols = {gene: subject.symbol for subject in sorted(genes) for gene in genes[subject]}
+    pq.write_table(name_table(listed + carried, symbols), names)
     pq.write_table(rows, annotations)
     pq.write_table(ontology_table(terms), ontology)
     pq.write_table(resolved, classes)

@@ -5,13 +5,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from medsift.arrays import Ints, offsets_of
+from medsift.arrays import offsets_of
 from medsift.genes.mentions.context import LIST_LENGTH, Context, is_modified, siblings
-from medsift.genes.mentions.forms import FAMILY, PHRASE, Form, Judge, Trust
-from medsift.genes.mentions.spans import Spans, atomise, find_spans, outermost, widen_to_words
+from medsift.genes.mentions.forms import FAMILY, PHRASE, WORD, Form, Judge, Trust
+from medsift.genes.mentions.spans import atomise, find_spans, outermost, widen_to_words
 from medsift.text.tokens import Tokens
-
-_FORM_TYPES = {"key": str, "trust": int, "doubt": str, "species": str}
 
 
 def find_candidates(tokens: Tokens, judge: Judge) -> pd.DataFrame:
@@ -26,39 +24,36 @@ def find_candidates(tokens: Tokens, judge: Judge) -> pd.DataFrame:
     parts = [(words.starts, spans.starts), spans, (spans.stops, words.stops)]
     found = _forms([atoms.text(*part) for part in parts], judge)
     kept = np.flatnonzero(found["key"] != "")
-    kept = kept[outermost(_take(spans, kept), found["trust"].to_numpy()[kept] >= Trust.FAIR)]
-    found, spans, words = found.iloc[kept], _take(spans, kept), _take(words, kept)
+    kept = kept[outermost(spans.take(kept), found["trust"].to_numpy()[kept] >= Trust.FAIR)]
+    found, spans, words = found.iloc[kept], spans.take(kept), words.take(kept)
 
     written, context = atoms.text(*spans), Context.of(atoms, words)
     objections = {FAMILY: found["plural"].to_numpy()} | context.objections(written)
     vague = found["doubt"].isin([PHRASE, FAMILY]).to_numpy()
-    partial = (found["doubt"] == PHRASE).to_numpy() & is_modified(atoms, words)
+    unsure = (found["doubt"] == PHRASE).to_numpy() & is_modified(atoms, words)
+    unsure |= (found["doubt"] == WORD).to_numpy() & atoms.opens_sentence[words.starts]
     document = atoms.document[spans.starts]
     found = found.reset_index(drop=True).assign(
         row=document,
         sentence=atoms.sentence[spans.starts] - atoms.sentence[offsets_of(atoms.lengths)[document]],
         text=pd.Series(atoms.text(*words), dtype=str),
-        trust=np.minimum(found["trust"].to_numpy(), np.where(partial, Trust.SOME, Trust.HIGH)),
+        trust=np.minimum(found["trust"].to_numpy(), np.where(unsure, Trust.SOME, Trust.HIGH)),
         cued=(found["marked"].to_numpy() | context.suggests_gene(written)) & ~vague,
         grouped=found["plural"].to_numpy() | context.suggests_family(),
         objection=pd.Series(np.select(list(objections.values()), list(objections), ""), dtype=str),
     )
     heads = np.flatnonzero(context.may_have_siblings() & (found["trust"] >= Trust.SOME))
-    lists = Context.of(atoms, _take(words, heads), LIST_LENGTH).right
+    lists = Context.of(atoms, words.take(heads), LIST_LENGTH).right
     further = _siblings(found.iloc[heads], written.take(heads), lists, judge)
     return pd.concat([found, further]).sort_index(kind="stable").reset_index(drop=True)
-
-
-def _take(spans: Spans, places: Ints) -> Spans:
-    return Spans(spans.starts[places], spans.stops[places])
 
 
 def _forms(parts: list[pa.StringArray], judge: Judge) -> pd.DataFrame:
     """Each distinct spelling is judged once."""
     distinct = pc.dictionary_encode(pc.binary_join_element_wise(*parts, "\t"))
     forms = [judge.form(*text.split("\t")) for text in distinct.dictionary.to_pylist()]
-    table = pd.DataFrame(forms, columns=Form._fields)
-    return table.astype(dict.fromkeys(Form._fields, bool) | _FORM_TYPES).iloc[distinct.indices]
+    table = pd.DataFrame(forms, columns=Form._fields).astype(Form.__annotations__)
+    return table.take(distinct.indices.to_numpy())
 
 
 def _siblings(

@@ -13,29 +13,34 @@ from medsift.text.tags import NOUNS, has_tag
 from medsift.text.tokens import Tokens
 
 LEFT, RIGHT = 6, 8  # Atoms.
-LIST_LENGTH = 24  # Atoms.
+LIST_LENGTH = 48  # Atoms.
 
 _GENE_BEFORE = (
     r"(?i)(\b(gene|locus|mutant|(expression|transcription|alleles?|loss|targets?) of"
-    r"|mutations? in|overexpressing|encoded by) |::|\b35S:)$"
+    r"|mutations? in|overexpressing|encoded by|protein|factor|regulator) |::|\b35S:)$"
 )
 _GENE_AFTER = (
     r"^( (gene|locus|alleles?|promoter|mRNA|transcripts?|expression|protein|knockout|null)\b"
     r"|( single| double| triple)? mutants?\b| mutations?\b|[ -]overexpress|::|:[A-Z]{3}|-[GY]FP"
     r"|\(?[-+]/[-+])"
 )
-_SYMBOL = r"[A-Za-z]{3,}\d+[A-Za-z]?"
+_SYMBOL = r"([A-Za-z]{3,}\d+[A-Za-z]?|[A-Z]{6,})"
 _LIST_BEFORE = rf"\b{_SYMBOL}(,|,? and|,? or) $"
 _LIST_AFTER = rf"^(,|,? and|,? or) {_SYMBOL}\b"
 _GROUP_AFTER = (
-    r"(?i)^\)?[ -](like|type|related|(gene |protein |super|sub)?famil(y|ies)|class|clade"
+    r"(?i)^(\)|/[A-Z]+)?[ -](like|type|related|(gene |protein |super|sub)?famil(y|ies)|class|clade"
     r"|domains?|motifs?|box(es)?|(zinc[ -])?fingers?|repeats?|elements?)\b"
 )
-_PLURAL_AFTER = r"^\)? (genes|proteins|(transcription )?factors|enzymes|isoforms|\w+ases)\b"
+_PLURAL_AFTER = (
+    r"^(\)|/[A-Z]+)? (genes|proteins|(transcription )?factors|enzymes|isoforms|\w+ases)\b"
+)
+_MATERIAL_AFTER = (
+    r"(?i)^ (cells|cell lines?|ecotype|accession|(micro|genome )?arrays?|gene ?chips?)\b"
+)
 _SIBLINGS = re.compile(
     r"(?:/-?|, ?-?|,? (?:and|or) -?)(\d{1,2}(?:[.;]\d+)?[A-Za-z]?|[A-Z])(?![\w%°]|\.\d)"
 )
-_QUANTITY = re.compile(r"[ -](?:[a-zµμ]{1,3}[Mg]?|days?|hours?|weeks?|fold|other|\w+s)\b")
+_QUANTITY = re.compile(r"[ -](?:[mnµμu]?[Mg]|h|min|days?|hours?|weeks?|fold|other|more|of)\b")
 
 
 class Context(NamedTuple):
@@ -59,8 +64,9 @@ class Context(NamedTuple):
     def suggests_gene(self, text: pa.StringArray) -> Bools:
         allele = matches(text, "^[a-z]{2,5}$") & matches(self.right, r"^-\d+[A-Z]?\b")
         listed = matches(self.left, _LIST_BEFORE) | matches(self.right, _LIST_AFTER)
-        worded = matches(self.left, _GENE_BEFORE) | matches(self.right, _GENE_AFTER)
-        return allele | worded | (listed & matches(text, "^[A-Z]+[0-9]*$"))
+        worded = matches(self.left, _GENE_BEFORE) & ~matches(text, "^[a-z]+$")  # Not "gene set".
+        worded |= matches(self.right, _GENE_AFTER)
+        return allele | worded | (listed & matches(text, "^[A-Z]([A-Z]+|.*[0-9])$"))
 
     def suggests_family(self) -> Bools:
         """ "ARF proteins", but not "ARF and IAA proteins", where each may be one."""
@@ -70,10 +76,12 @@ class Context(NamedTuple):
     def objections(self, text: pa.StringArray) -> dict[str, Bools]:
         """Reasons to refuse a name at this one place, whatever the rest of the abstract says."""
         ion = matches(text, r"^([A-Z][a-z]?|CA|MG|FE|ZN)\d?$") & matches(self.right, r"^\(?\d?\+")
-        numbered = matches(text, r"^([A-Z]+|.* [A-Za-z]+)$") & matches(self.right, r"^-\d")
+        numbered = matches(text, r"^([A-Z]+|.* [A-Za-z]+)$") & matches(self.right, r"^[-(]\d")
+        coded = matches(text, r"^[A-Z]+-?\d+$")
         member = matches(text, r"^[^\d]+\d{1,3}$") & matches(self.right, r"^[.;]\d")
         return {
             "an ion": ion,
+            "a strain, a cell line or an array": coded & matches(self.right, _MATERIAL_AFTER),
             "names a family or a domain": matches(self.right, _GROUP_AFTER),
             "part of a longer name": numbered | member,
         }
@@ -99,18 +107,20 @@ def is_modified(atoms: Tokens, spans: Spans) -> Bools:
 
 def siblings(written: str, right: str) -> list[tuple[str, str]]:
     """The further names in PIN1/2, phyA/B or "PIN1, 2 and 3", each with its text as written."""
-    found, end = [], 0
+    found: list[tuple[str, str]] = []
+    end = 0
     while item := _SIBLINGS.match(right, end):
-        if item[0][0] != "/" and _QUANTITY.match(right, item.end()) and not found:
-            break
-        ending = r"[A-Z]$" if item[1].isalpha() else r"\d+[A-Za-z]?$"
-        if re.search("[.;]", item[1]):
-            ending = r"\d+[.;]\d+$"
-        name, replaced = re.subn(ending, item[1], written)
-        if not replaced or (
-            item[1].isalpha() and written.isupper() and written.isalpha() and item[0][0] != "/"
-        ):
-            break
         end = item.end()
+        name, replaced = re.subn(_ending(item[1], slashed=item[0][0] == "/"), item[1], written)
+        counts_something = item[0][0] != "/" and not found and _QUANTITY.match(right, end)
+        if not replaced or counts_something:  # "PIN1 and 2 other genes"
+            break
         found.append((name, written + right[:end]))
     return found
+
+
+def _ending(item: str, slashed: bool) -> str:
+    """The pattern of the part of a name that this item of its list replaces."""
+    if item.isalpha():
+        return "[A-Z]$" if slashed else "(?<![A-Z])[A-Z]$"
+    return r"\d+[.;]\d+$" if re.search("[.;]", item) else r"\d+[A-Za-z]?$"

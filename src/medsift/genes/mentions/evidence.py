@@ -73,4 +73,5 @@ def _best_options(options: pd.DataFrame) -> pd.DataFrame:
     merit = np.round(options["fit"], 1) + 0.01 * options["named"]
     best = options[merit == merit.groupby(options["use"]).transform("max")]
     tied = best["use"].duplicated(keep=False)
-    return best.assign(tied=tied).drop_duplicates("use").set_index("use")
+    chosen: pd.DataFrame = best.assign(tied=tied).drop_duplicates("use")
+    return chosen.set_index("use")

@@ -31,17 +31,22 @@ class Form(NamedTuple):
 
 # The words around these say little: "kinase gene" and "ARF expression" name no one gene.
 PHRASE, FAMILY = "a descriptive phrase", "the name of a family"
+WORD = "written as a word"  # Its capital says nothing at the start of a sentence.
 
-_PHRASE = re.compile(r"[A-Za-z\d]{2}[ -][A-Za-z]|[A-Za-z]{5} ?-?\d")
-_SYMBOL = re.compile(r"\b[A-Za-z][A-Z]{1,4}\d+[A-Za-z]?$")
+_PHRASE = re.compile(r"[A-Za-z\d]{2}[ -][A-Za-z]|[A-Za-z]{4} \d|(?:[A-Z]{6}|[A-Za-z][a-z]{5})-?\d")
+_GREEK = "(?:alpha|beta|gamma|delta|kappa)"
+_ENDS_IN_SYMBOL = re.compile(rf"\b[A-Za-z][A-Z]{{1,4}}(?:\d+|-?{_GREEK}\d?)[A-Za-z]?$")
 _SPECIES = re.compile(r"[A-Z][a-z]{1,2}|[hmrdxyz]")
 _BEFORE = re.compile(r"(?i:p|pro|delta|anti|amir|si|sh)|35S|GFP")
-_AFTER = re.compile(r"(?i:p|delta|pro|ox|oe|ko|rnai|ts|fl|flox|null)|[A-Z]\d+[A-Z]|delta\w+")
+_AFTER = re.compile(
+    r"p|(?i:delta|pro|ox|oe|ko|rnai|ts|fl|flox|null|hi|high|lo|low)|[A-Z]\d+[A-Z]|delta\w+"
+)
 _MUTANTS = re.compile(r"(?:[a-z]{2,6}(?:\d{1,3}[a-z]?|[A-Z])|\d+)+")  # The cry2 of cry1cry2.
 _FORMULA = re.compile(r"(?:(?:[CHNOPS]|Cl|Na|Ca|CA|Mg|MG|Fe|FE|Zn|ZN|Cu|Mn|Cd|Al)[2-6]?){1,2}")
-_GREEK_AND_NUMBER = re.compile(r"(?i)(alpha|beta|gamma|delta)[ -]?\d+")
+_GREEK_AND_NUMBER = re.compile(rf"(?i){_GREEK}[ -]?\d+")
 _RESIDUE = re.compile(
     r"(Ala|Arg|Asn|Asp|Cys|Gln|Glu|Gly|His|Ile|Leu|Lys|Met|Phe|Pro|Ser|Thr|Trp|Tyr|Val)-?\d+"
+    r"|[A-Z]\d+[A-Z]"
 )
 
 
@@ -57,7 +62,10 @@ class Judge:
         if not any(is_spelling_of(written, alias) for alias in listed):
             return Form("")
         before, written, after = to_ascii(before), to_ascii(written), to_ascii(after)
-        lower = written[1:].islower() and not re.search(r"\d", written)
+        if re.fullmatch("[A-Z]{2,}s", written) and written not in listed:
+            return Form(key, Trust.NONE, FAMILY, plural=True)
+        lower = written[1:].islower() and not re.search(r"\d|^.-", written)
+        lower |= bool(re.fullmatch(r"[a-z]{2}\d", written))  # ap2 is a mutant; AP2 may be a domain.
         form = Form(key, *self._trust(written, key, lower), lower)
         return _with_affixes(form, before, written, after) if before or after else form
 
@@ -66,31 +74,41 @@ class Judge:
             return Trust.NONE, "a common word"
         if key in self.lexicon.families:
             return Trust.LOW if lower else Trust.SOME, FAMILY
-        if _PHRASE.search(written) and len(key) > 6 and not _SYMBOL.search(written):
+        if _PHRASE.search(written) and len(key) > 6 and not _ENDS_IN_SYMBOL.search(written):
             return self._trust_in_phrase(written, key)
-        if re.search(r"\d", written):
-            return _trust_in_code(written)
+        if re.search(r"\d", written) or _ENDS_IN_SYMBOL.search(written):
+            return self._trust_in_code(written, key)
         return self._trust_in_word(written, key) if lower else self._trust_in_letters(written, key)
 
     def _trust_in_phrase(self, written: str, key: str) -> tuple[Trust, str]:
         numbered = re.search(r"( [A-Z]|\d[A-Za-z]?)$", written)
-        if numbered and written.isupper():
-            return Trust.HIGH, PHRASE
-        named = numbered or written.isupper() or key in self.vocabulary.proteins
-        return Trust.FAIR if named else Trust.SOME, PHRASE
+        named = written.isupper() or key in self.vocabulary.proteins
+        if numbered and named:
+            return Trust.HIGH, PHRASE if written.isupper() else ""
+        return Trust.FAIR if numbered or named else Trust.SOME, PHRASE
+
+    def _trust_in_code(self, written: str, key: str) -> tuple[Trust, str]:
+        letters, digits = len(re.findall("[A-Za-z]", written)), len(re.findall(r"\d", written))
+        if _FORMULA.fullmatch(written):
+            return Trust.SOME, "a chemical formula"
+        if _RESIDUE.fullmatch(written):
+            return Trust.SOME, "an amino acid's position"
+        if (letters < 2 and digits < 6) or _GREEK_AND_NUMBER.fullmatch(written):
+            known = written in self.vocabulary.protein_codes and digits > 1
+            return Trust.FAIR if known else Trust.SOME, "too short"
+        return (Trust.FAIR, "too short") if letters < 3 and digits < 2 else (Trust.HIGH, "")
 
     def _trust_in_word(self, written: str, key: str) -> tuple[Trust, str]:
         if key in self.vocabulary.proteins and len(key) > 5:
-            return Trust.FAIR, PHRASE
+            return Trust.FAIR, "a protein's name"
         if key in self.vocabulary.words or len(key) < 3:
             return Trust.LOW, "a common word"
-        as_listed = written.istitle() and written in self.lexicon.aliases[key].values()
-        return Trust.FAIR if as_listed else Trust.SOME, "written as a word"
+        return Trust.FAIR if written.istitle() else Trust.SOME, WORD
 
     def _trust_in_letters(self, written: str, key: str) -> tuple[Trust, str]:
         if len(key) < 3:
             return Trust.SOME, "too short"
-        if key in self.vocabulary.acronyms or re.fullmatch(r"[a-z][A-Z]+", written):
+        if key in self.vocabulary.acronyms:
             return Trust.SOME, "a common abbreviation"
         if re.fullmatch("[A-Za-z][a-z]{2}[A-Z]", written):  # As bacteria's genes are: psbA.
             return Trust.HIGH, ""
@@ -99,22 +117,11 @@ class Judge:
         return Trust.FAIR, "an abbreviation"
 
 
-def _trust_in_code(written: str) -> tuple[Trust, str]:
-    letters, digits = len(re.findall("[A-Za-z]", written)), len(re.findall(r"\d", written))
-    if _FORMULA.fullmatch(written):
-        return Trust.SOME, "a chemical formula"
-    if _RESIDUE.fullmatch(written) or re.fullmatch(r"[A-Z]\d+[A-Z]", written):
-        return Trust.SOME, "an amino acid's position"
-    if (letters < 2 and digits < 6) or _GREEK_AND_NUMBER.fullmatch(written):
-        return Trust.SOME, "too short"
-    return (Trust.FAIR, "too short") if letters < 3 and digits < 2 else (Trust.HIGH, "")
-
-
 def _with_affixes(form: Form, before: str, written: str, after: str) -> Form:
     coded = bool(re.search(r"[A-Za-z]{2}.*\d", written))
     if written.islower() or re.fullmatch("[a-z]{3}[A-Z]", written):
-        glued = all(_MUTANTS.fullmatch(rest) and rest[0] > "9" for rest in (before, after) if rest)
-        if glued and not form.lower:
+        glued = all(_MUTANTS.fullmatch(rest) for rest in (before, after) if rest)
+        if glued and not (written.isalpha() and form.lower) and not after[:1].isdigit():
             return form._replace(marked=True)
     if not (coded or (written.isupper() and len(written) > 1) or "delta" in (before, after)):
         return Form("")

@@ -1,24 +1,27 @@
 """The genes' names, found by key."""
 
 import re
-from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
+from medsift.arrays import Bools
 from medsift.genes.mentions.spelling import key_of
 
 FAMILY_SIZE = 3  # A name is a family's when this many other genes have it with a number added.
 PREFIX_SHARE = 0.01  # Of the genes, those that must be listed with and without a species prefix.
 
+_LAST = "~"  # Sorts after every character of a key.
 _SYMBOL = re.compile(r"[a-z]{3,6}\d[a-z\d.]{0,4}")
 
 
 @dataclass(frozen=True)
 class Lexicon:
-    keys: list[str]  # Sorted.
+    keys: pa.StringArray  # Sorted, and closed by one that no name has.
     aliases: dict[str, dict[str, str]]  # By key and then by gene: the name as listed.
     keys_of: dict[str, list[str]]  # By gene.
     holders: dict[str, str]  # By shared key: the one gene, if any, whose symbol it is.
@@ -39,17 +42,27 @@ class Lexicon:
                 aliases[key][gene] = alias
                 keys_of[gene].append(key)
         _drop_placeholders(aliases, keys_of)
-        families, species = _families(aliases), _species_prefix(keys_of)
+        families = _families(aliases) - set(map(key_of, set(names["symbol"].to_pylist())))
+        species = _species_prefix(keys_of)
         if species:
             aliases = _with_and_without(species, aliases) | aliases
         shared = {key: official[key] & it.keys() for key, it in aliases.items() if len(it) > 1}
         holders = {key: min(genes) for key, genes in shared.items() if len(genes) == 1}
-        return cls(sorted(aliases), dict(aliases), dict(keys_of), holders, families, species)
+        return cls(
+            pa.array([*sorted(aliases), _LAST]),
+            dict(aliases),
+            dict(keys_of),
+            holders,
+            families,
+            species,
+        )
 
-    def continues(self, start: str) -> bool:
-        """Whether any key starts so."""
-        place = bisect_left(self.keys, start)
-        return place < len(self.keys) and self.keys[place].startswith(start)
+    def look_up(self, starts: pa.StringArray) -> tuple[Bools, Bools]:
+        """Which strings are keys, and which are the start of a key."""
+        ahead = self.keys.take(pc.search_sorted(self.keys, starts))
+        whole = pc.equal(ahead, starts)
+        begun = pc.less(ahead, pc.binary_join_element_wise(starts, _LAST, ""))
+        return np.asarray(whole), np.asarray(begun)
 
 
 def _drop_placeholders(aliases: dict[str, dict[str, str]], keys_of: dict[str, list[str]]) -> None:
@@ -64,9 +77,9 @@ def _drop_placeholders(aliases: dict[str, dict[str, str]], keys_of: dict[str, li
 def _families(aliases: dict[str, dict[str, str]]) -> frozenset[str]:
     members: dict[str, set[str]] = defaultdict(set)
     for key, genes in aliases.items():
-        for stem in {key.rstrip("0123456789").rstrip("."), key[:-1] if key[-2] <= "9" else key}:
-            if stem != key and stem in aliases:
-                members[stem] |= genes.keys() - aliases[stem].keys()
+        stem = key.rstrip("0123456789").rstrip(".")
+        if stem != key and stem in aliases:
+            members[stem] |= genes.keys() - aliases[stem].keys()
     return frozenset(stem for stem, genes in members.items() if len(genes) >= FAMILY_SIZE)
 
 

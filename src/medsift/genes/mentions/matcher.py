@@ -35,24 +35,25 @@ def match_names(
     `refusal` is "" for a mention. `exclude` holds aliases, refused in all their spellings.
     """
     with TemporaryDirectory(prefix=".spill-", dir=scratch) as spill:
-        usage, files = None, []
+        usage, files = None, list[Path]()
         for candidates, uses in map_in_order(partial(_read_shard, judge), shards, workers):
-            usage = Usage.of(uses) if usage is None else usage + Usage.of(uses)
-            files.append(
-                (Path(spill, f"{len(files)}-candidates"), Path(spill, f"{len(files)}-uses"))
-            )
-            candidates.to_feather(files[-1][0])
-            uses.to_feather(files[-1][1])
+            if len(uses):
+                usage = Usage.of(uses) if usage is None else usage + Usage.of(uses)
+                files.append(Path(spill, str(len(files))))
+                candidates.to_feather(files[-1].with_suffix(".candidates"))
+                uses.to_feather(files[-1].with_suffix(".uses"))
         if usage is None:
             return
         own = judge.lexicon.species
-        species = [own] if own else usage.main_prefixes()
+        species = [own] if own else usage.own_prefixes(judge.lexicon.keys_of)
         excluded = {prefix + key_of(alias) for alias in exclude for prefix in ("", own)}
-        usual = pd.Series(usage.usual_genes(judge.lexicon.holders), dtype=str)
-        for pair in files:
-            candidates, uses = map(pd.read_feather, pair)
-            uses["gene"] = uses["gene"].where(uses["gene"] != "", uses["key"].map(usual).fillna(""))
-            yield _decide(candidates, uses.assign(refusal=refusals(uses, usage, species, excluded)))
+        usual = usage.usual_genes(judge.lexicon.holders)
+        for file in files:
+            uses = pd.read_feather(file.with_suffix(".uses"))
+            unsettled = uses["gene"] == ""
+            uses.loc[unsettled, "gene"] = [usual.get(key, "") for key in uses["key"][unsettled]]
+            uses["refusal"] = refusals(uses, usage, species, excluded)
+            yield _decide(pd.read_feather(file.with_suffix(".candidates")), uses)
 
 
 def _read_shard(judge: Judge, shard: Shard) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -12,13 +12,16 @@ import pyarrow.compute as pc
 
 from medsift.arrays import Bools, Ints, encode, matches, offsets_of, ranges
 from medsift.genes.mentions.lexicon import Lexicon
-from medsift.genes.mentions.spelling import ATOM, extend_key, key_of
+from medsift.genes.mentions.spelling import ATOM, extend_keys, key_of
 from medsift.text.tokens import Tokens
 
 
 class Spans(NamedTuple):
     starts: Ints
     stops: Ints
+
+    def take(self, places: Ints) -> "Spans":
+        return Spans(self.starts[places], self.stops[places])
 
 
 def atomise(tokens: Tokens) -> Tokens:
@@ -47,25 +50,25 @@ def atomise(tokens: Tokens) -> Tokens:
 
 
 def find_spans(atoms: Tokens, lexicon: Lexicon) -> Spans:
-    """Spans may overlap, and start or end inside a word. None crosses a sentence's end."""
-    atom_keys = [key_of(atom) for atom in atoms.words.to_pylist()]
-    places = np.flatnonzero(np.array([bool(key) for key in atom_keys], bool)[atoms.word])
+    """In text order, the longest first. They may overlap, and start or end inside a word."""
+    atom_keys = pa.array(map(key_of, atoms.words.to_pylist()), pa.string())
+    places = np.flatnonzero(matches(atom_keys, ".")[atoms.word])
     word, sentence = atoms.word[places], np.append(atoms.sentence[places], -1)
 
     first = last = np.arange(len(places))
     keys, state = atom_keys, word
     starts, stops = [first[:0]], [first[:0]]
     while len(first):
-        whole = np.array([key in lexicon.aliases for key in keys], bool)[state]
+        whole, alive = (flags[state] for flags in lexicon.look_up(keys))
         starts.append(places[first[whole]])
         stops.append(places[last[whole]] + 1)
-        alive = np.array([lexicon.continues(key) for key in keys], bool)[state]
         alive &= sentence[last + 1] == sentence[last]
         first, last, state = first[alive], last[alive] + 1, state[alive]
-        pair, examples = encode(state.astype(np.int64) * len(atom_keys) + word[last])
-        distinct = zip(state[examples].tolist(), word[last[examples]].tolist(), strict=True)
-        keys, state = [extend_key(keys[key], atom_keys[atom]) for key, atom in distinct], pair
-    return Spans(np.concatenate(starts), np.concatenate(stops))
+        pair, distinct = encode(state.astype(np.int64) * len(atom_keys) + word[last])
+        keys = extend_keys(keys.take(state[distinct]), atom_keys.take(word[last[distinct]]))
+        state = pair
+    spans = Spans(np.concatenate(starts), np.concatenate(stops))
+    return spans.take(np.lexsort((-spans.stops, spans.starts)))
 
 
 def widen_to_words(atoms: Tokens, spans: Spans) -> Spans:
@@ -77,16 +80,13 @@ def widen_to_words(atoms: Tokens, spans: Spans) -> Spans:
     return Spans(starts, borders[np.searchsorted(borders, spans.stops)])
 
 
-def outermost(spans: Spans, trusted: Bools) -> Bools:
-    """Which spans to keep so that none overlap: the leftmost, and then the longest.
+def outermost(spans: Spans, trusted: Bools) -> Ints:
+    """The places of the spans that start clear of all those before them.
 
     A span that is not trusted does not hide a trusted one that starts inside it.
     """
-    inner = np.sort(spans.starts[trusted])
+    inner = spans.starts[trusted]
     hides = np.searchsorted(inner, spans.stops) > np.searchsorted(inner, spans.starts)
-    order = np.lexsort((-spans.stops, spans.starts))
-    order = order[(trusted | ~hides)[order]]
-    reached = np.maximum.accumulate(np.append(0, spans.stops[order]))[:-1]
-    keep = np.zeros(len(trusted), bool)
-    keep[order[spans.starts[order] >= reached]] = True
-    return keep
+    places = np.flatnonzero(trusted | ~hides)
+    reached = np.maximum.accumulate(np.append(0, spans.stops[places]))[:-1]
+    return places[spans.starts[places] >= reached]

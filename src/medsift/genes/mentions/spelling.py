@@ -1,33 +1,41 @@
 """Cuts names into atoms, and gives all the spellings of a name one key.
 
 An atom is a run of digits, a run of letters of one case, or any other sign. The key drops case and
-punctuation, so PIN-FORMED 1 and Pinformed1 share one, but it keeps PIP2;1 apart from PIP21.
+punctuation, so PIN-FORMED 1 and Pinformed1 share one, but it keeps PIP2;1 apart from PIP21, and
+F3'H from F3H.
 """
 
 import re
 import unicodedata
 from functools import lru_cache
 
+import pyarrow as pa
+import pyarrow.compute as pc
+
 ATOM = re.compile(r"(?<![A-Za-z\d])[A-Z][a-z]+|[A-Z]+|[a-z]+|[0-9]+|\S")
 
-_HYPHENS = str.maketrans("‐‑‒–−", "-----")
-_BETWEEN_DIGITS = re.compile(r"(?<=\d)[^a-z\d]+(?=\d)")
-_PUNCTUATION = re.compile(r"[^a-z\d\0]+")
+_SIGNS = str.maketrans("‐‑‒–−′’", "-----''")
+_BETWEEN_DIGITS = re.compile(r"(?<=\d)[^a-z\d']+(?=\d)")
+_PUNCTUATION = re.compile(r"[^a-z\d'\0]+")
 
 
 def key_of(name: str) -> str:
+    if name.isascii() and name.isalnum():
+        return name.lower()
     folded = _BETWEEN_DIGITS.sub("\0", to_ascii(name).lower())
     return _PUNCTUATION.sub("", folded).replace("\0", ".")
 
 
-def extend_key(key: str, atom_key: str) -> str:
-    """The key of a name with one more atom."""
-    return f"{key}.{atom_key}" if key[-1] <= "9" and atom_key[0] <= "9" else key + atom_key
+def extend_keys(keys: pa.StringArray, atom_keys: pa.StringArray) -> pa.StringArray:
+    """The keys of names with one more atom each."""
+    numbers = pc.ascii_is_decimal(pc.utf8_slice_codeunits(keys, -1))
+    separators = pc.if_else(pc.and_(numbers, pc.ascii_is_decimal(atom_keys)), ".", "")
+    return pc.binary_join_element_wise(keys, atom_keys, separators)
 
 
 def to_ascii(text: str) -> str:
     """With Greek letters spelled out, accents dropped and every dash a hyphen."""
-    return text if text.isascii() else "".join(map(_ascii_letter, text.translate(_HYPHENS)))
+    return text if text.isascii() else "".join(map(_ascii_letter, text.translate(_SIGNS)))
 
 
 @lru_cache(maxsize=4096)
@@ -41,6 +49,8 @@ def _ascii_letter(letter: str) -> str:
 
 def is_spelling_of(written: str, alias: str) -> bool:
     """Whether two strings of one key differ only in ways that authors' spellings do."""
+    if written.isalnum():
+        return True
     theirs = _gaps(alias)
     return all(
         _may_part(*parts, theirs.get(place, ("", "", ""))[1])

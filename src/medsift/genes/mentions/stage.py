@@ -16,6 +16,7 @@ from medsift.genes.mentions.forms import Judge
 from medsift.genes.mentions.lexicon import Lexicon
 from medsift.genes.mentions.matcher import Shard, match_names
 from medsift.genes.mentions.vocabulary import Vocabulary
+from medsift.progress import progress
 from medsift.text.store import read_tokens
 from medsift.tsv import write_tsv
 
@@ -42,7 +43,7 @@ def write_mentions(
     listed = pq.read_table(names)
     symbols = dict(zip(listed["gene"].to_pylist(), listed["symbol"].to_pylist(), strict=True))
     judge = Judge(Lexicon.of(listed), Vocabulary.of(pq.read_table(mesh)))
-    shards = _shards(tokens, definitions, survivors)
+    shards = progress(_shards(tokens, definitions, survivors), "gene mentions", unit="shard")
     counts = None
     with pq.ParquetWriter(mentions, SCHEMA) as writer:
         for candidates in match_names(shards, judge, exclude, workers, mentions.parent):

@@ -1,5 +1,6 @@
 """Accepts or refuses each use of a name, on its abstract's evidence and the corpus's."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
@@ -13,7 +14,7 @@ NAME = ["key", "lower"]
 # The corpus uses a name for a gene when this share of its abstracts shows so, and at least two do.
 USUAL = 0.4
 # It uses the name for something else when, of this many abstracts or more, this share at most does.
-MANY, RARE = 10, 0.15
+MANY, RARE = 10, 0.2
 # It settles a shared name when this many abstracts, and this share of those that choose, agree.
 FEW, SETTLED = 3, 0.9
 
@@ -56,9 +57,11 @@ class Usage:
         }
         return official | dict(main.index)
 
-    def main_prefixes(self) -> list[str]:
-        """The species prefixes that at least half of all prefixed names have."""
-        return list(self.prefixes.index[2 * self.prefixes >= self.prefixes.sum()])
+    def own_prefixes(self, genes: Collection[str]) -> list[str]:
+        """The species prefix that starts most of the genes' ids, or else most prefixed names."""
+        starts = Counter(gene[:2].lower() for gene in genes)
+        by_id = [prefix for prefix in self.prefixes.index if 2 * starts[prefix] > len(genes)]
+        return by_id or list(self.prefixes.index[2 * self.prefixes >= self.prefixes.sum()])
 
 
 def refusals(
@@ -70,7 +73,7 @@ def refusals(
     usual = (backed >= np.maximum(2, USUAL * held)) & (backed > 2 * opposed)
     unusual = (opposed > backed) | ((held >= MANY) & (backed <= RARE * held))
     trust, here = uses["trust"], uses["backed"]
-    reasons = [
+    reasons: list[tuple[pd.Series, str | pd.Series]] = [
         (uses["key"].isin(excluded), "excluded by the study"),
         (trust == Trust.NONE, uses["doubt"]),
         (~uses["species"].isin(["", *species]), "has another species' prefix"),

@@ -1,43 +1,59 @@
-"""What MeSH says of a name: that it is a protein, or a word with other uses."""
+"""What MeSH says of a name: that it is a protein's, or a word with other uses."""
 
 from dataclasses import dataclass
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from medsift.arrays import matches
+from medsift.arrays import Bools, matches
 from medsift.genes.mentions.spelling import key_of
 
-# Enzymes, peptides, proteins, peptide hormones, membrane transporters, cytokines and genes.
-_GENE_PRODUCTS = r"^(D08\.811|D12\.644|D12\.776|D06\.472\.699|D23\.529|G05\.360\.340\.024\.340)\."
+# Enzymes, peptides, proteins, peptide hormones, cytokines and genes.
+_PRODUCTS = r"^(D08\.811|D12\.644|D12\.776|D06\.472\.699|D23\.529|G05\.360\.340\.024\.340)\."
 
 
 @dataclass(frozen=True)
 class Vocabulary:
-    words: frozenset[str]  # Written in lower case, or with a capital first: "ring".
-    acronyms: frozenset[str]  # Written otherwise, and kept here in lower case: "atp", "bhlh".
-    proteins: frozenset[str]  # The keys of the terms for single gene products: "leptin".
+    """All in lower case. `words` and `acronyms` come from the terms for all but single proteins."""
+
+    words: frozenset[str]  # "ring"
+    acronyms: frozenset[str]  # "atp", "bhlh"
+    proteins: frozenset[str]  # The keys of the terms for single proteins and genes: "caspase3".
+    protein_codes: frozenset[str]  # The words with a number in those terms: "p53".
 
     @classmethod
     def of(cls, mesh: pa.Table) -> "Vocabulary":
         entries = pc.binary_join(mesh["entry_terms"], "|")
         terms = pc.binary_join_element_wise(mesh["heading"], entries, "|").combine_chunks()
-        chunks = pc.unique(pc.ascii_split_whitespace(pc.replace_substring(terms, "|", " ")).values)
-        words = pc.unique(pc.split_pattern_regex(chunks, r"[^\pL\pN]+").values)
+        single = _is_single_product(mesh)
+        proteins = terms.filter(single)
+        words, codes = _words(terms.filter(~single)), _words(proteins)
         plain = matches(words, "^[A-Za-z][a-z]+$")
-        proteins = pc.split_pattern(terms.take(_single_products(mesh)), "|").values
         return cls(
-            frozenset(pc.utf8_lower(words.filter(plain)).to_pylist()),
-            frozenset(pc.utf8_lower(words.filter(~plain)).to_pylist()),
-            frozenset(map(key_of, proteins.to_pylist())),
+            _lower(words.filter(plain)),
+            _lower(words.filter(~plain)),
+            frozenset(map(key_of, pc.split_pattern(proteins, "|").flatten().to_pylist())),
+            _lower(codes.filter(matches(codes, r"^[a-z]+\d+$"))),
         )
 
 
-def _single_products(mesh: pa.Table) -> pa.Array:
-    """The rows of genes and their products, without the classes that have others below them."""
+def _is_single_product(mesh: pa.Table) -> Bools:
+    """Per descriptor. A class of products has a plural heading, and others below it."""
     lists = mesh["tree_numbers"].combine_chunks()
     numbers, rows = lists.flatten(), lists.value_parent_indices()
     parents = pc.replace_substring_regex(numbers, r"\.\d+$", "")
-    classes = rows.filter(pc.is_in(numbers, parents))
-    products = pc.unique(rows.filter(matches(numbers, _GENE_PRODUCTS)))
-    return products.filter(pc.invert(pc.is_in(products, classes)))
+    product, has_children = np.zeros((2, len(mesh)), bool)
+    product[rows.filter(matches(numbers, _PRODUCTS))] = True
+    has_children[rows.filter(pc.is_in(numbers, parents))] = True
+    single: Bools = product & ~(has_children & matches(mesh["heading"].combine_chunks(), r"s\b"))
+    return single
+
+
+def _words(terms: pa.StringArray) -> pa.StringArray:
+    chunks = pc.ascii_split_whitespace(pc.replace_substring(terms, "|", " ")).flatten()
+    return pc.unique(pc.split_pattern_regex(pc.unique(chunks), r"[^\pL\pN]+").flatten())
+
+
+def _lower(words: pa.StringArray) -> frozenset[str]:
+    return frozenset(pc.utf8_lower(words).to_pylist())

@@ -1,0 +1,41 @@
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from medsift.acronyms.definitions import find_definitions
+from medsift.code_hash import PACKAGE
+from medsift.genes.catalogue.register import name_table
+from medsift.genes.mentions.forms import Judge
+from medsift.genes.mentions.lexicon import Lexicon
+from medsift.genes.mentions.matcher import match_names
+from medsift.genes.mentions.vocabulary import Vocabulary
+from medsift.readers.gene_names import Name
+from medsift.text.tagger import tag
+from medsift.text.tokeniser import tokenise
+
+
+@pytest.fixture(scope="session")
+def match():
+    """Every candidate in some abstracts. A gene's first name is its symbol."""
+    vocabulary = Vocabulary.of(pq.read_table(PACKAGE / "data/mesh2024.parquet"))
+
+    def shard(abstracts, first):
+        ids = pa.array([str(first + place) for place in range(len(abstracts))], pa.string())
+        texts = pa.array([""] * len(abstracts), pa.string()), pa.array(abstracts, pa.string())
+        defined = find_definitions(*texts)
+        defined = defined.append_column("document", ids.take(defined["row"])).drop_columns("row")
+        return tag(tokenise(ids, *texts)), defined
+
+    def run(genes, abstracts, shard_size=1000, **options):
+        names = [
+            Name(gene, alias, "synonym" if place else "symbol")
+            for gene, aliases in genes.items()
+            for place, alias in enumerate([*aliases.split("|"), gene])
+        ]
+        judge = Judge(Lexicon.of(name_table(names, {})), vocabulary)
+        starts = range(0, len(abstracts), shard_size)
+        shards = [shard(abstracts[first : first + shard_size], first) for first in starts]
+        return pd.concat(match_names(shards, judge, **options), ignore_index=True)
+
+    return run

@@ -1,0 +1,64 @@
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from medsift.acronyms.stage import write_definitions
+from medsift.corpus import survivors
+from medsift.errors import InputError
+from medsift.genes.catalogue.register import name_table
+from medsift.genes.mentions.stage import write_mentions
+from medsift.readers.gene_names import Name
+from medsift.readers.mesh import Descriptor, descriptor_table
+from medsift.text.store import write_tokens
+from medsift.text.tokeniser import tokenise
+
+NAMES = [Name("G1", "ZIG1", "symbol"), Name("G1", "zigzag 1", "name"), Name("G2", "not", "symbol")]
+
+
+def run_job(folder, records):
+    """`records` are an id, an abstract and whether the record survives."""
+    ids, abstracts, keep = map(list, zip(*records, strict=True))
+    table = pa.table({"id": ids, "title": [""] * len(ids), "abstract": abstracts})
+    pq.write_table(table, folder / "records")
+    write_definitions(folder / "records", folder / "definitions")
+    write_tokens([tokenise(*table.columns)], folder / "batch")
+    pq.write_table(pa.table([["batch"], [keep]], survivors.SCHEMA), folder / "survivors")
+    pq.write_table(name_table(NAMES, {}), folder / "names")
+    pq.write_table(descriptor_table([Descriptor("D1", "Roots", [], ["A18"])]), folder / "mesh")
+    files = ("survivors", "names", "mesh", "mentions", "aliases", "tally")
+    write_mentions(
+        tokens=[folder / "batch"],
+        definitions=[folder / "definitions"],
+        exclude=[],
+        **{name: folder / name for name in files},
+    )
+
+
+def test_the_job_writes_mentions_aliases_and_counts(tmp_path):
+    replaced = ("1", "Zinc induced growth 1 (ZIG1) was withdrawn.", False)
+    run_job(tmp_path, [replaced, ("1", "Zig1p is not here.", True), ("2", "See zig1-2.", True)])
+
+    assert pd.read_parquet(tmp_path / "mentions").to_numpy().tolist() == [
+        ["G1", "1", 0, "Zig1p", "ZIG1"],
+        ["G1", "2", 0, "zig1", "ZIG1"],
+    ]
+    assert (tmp_path / "aliases").read_text().splitlines()[1:] == [
+        "ZIG1\tmatched\t\tG1\tZIG1\t2\t2\tZig1p\t1",
+        "not\trefused\ta common word\tG2\tnot\t1\t1\tnot\t1",
+    ]
+    tally = pd.read_parquet(tmp_path / "tally").groupby(["item", "outcome"])["count"].sum()
+    assert tally["candidate mentions"].to_dict() == {"read": 3, "kept": 2, "dropped": 1}
+    assert tally["genes"].to_dict() == {"read": 2, "kept": 1, "dropped": 1}
+
+
+@pytest.mark.parametrize("abstract", ["BRCA2 is not here.", "BRCA2."])
+def test_no_mention_is_an_error_that_shows_both_sides(tmp_path, abstract):
+    with pytest.raises(InputError, match=r"G1 \(ZIG1\).*BRCA2"):
+        run_job(tmp_path, [("1", abstract, True)])
+    assert not (tmp_path / "mentions").exists()
+
+
+def test_a_shard_with_no_survivor_is_no_crash(tmp_path):
+    with pytest.raises(InputError, match="no gene is mentioned"):
+        run_job(tmp_path, [("1", "ZIG1 acts.", False)])
