@@ -49,8 +49,9 @@ def extract_terms(
 
 def find_acronyms(texts: Iterable[str | None]) -> pd.DataFrame:
     """One row per definition: `document` (a place in `texts`), `short` and `long`."""
-    found = [_frame(_definitions(shard)) for shard in _shards(texts)]
-    return _joined([frame.rename(columns={"row": "document"}) for frame in found])
+    tables = (_definitions(shard).select(["row", "short", "long"]) for shard in _shards(texts))
+    found = [_frame(table.rename_columns({"row": "document"})) for table in tables]
+    return _joined(found)
 
 
 def tag_tokens(texts: Iterable[str | None]) -> pd.DataFrame:

@@ -19,7 +19,7 @@ def genia(data):
 
 
 def keywords():
-    """The abstracts of NLM's 2021 file, mostly clinical, and every keyword that its authors gave."""
+    """The abstracts of NLM's 2021 file, mostly clinical, and all their authors' keywords."""
     path = nlm_files()[1]
     texts = [f"{each.title}\n\n{each.abstract}" for each in read_abstracts(path) if each.abstract]
     with gzip.open(path, "rt", encoding="utf-8") as file:

@@ -22,7 +22,7 @@ rule find_definitions:
         "results/benchmarks/find_definitions/{batch}.tsv"
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: cores(25, 16)
     resources:
         mem_mb=memory(500, 2),
         runtime=minutes(5, 0.02),

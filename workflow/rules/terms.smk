@@ -9,6 +9,7 @@ COUNTING_SETTINGS = settings.terms.model_dump(exclude={"min_frequency"})
 
 rule terms:
     input:
+        needs("corpus"),
         terms="results/terms/terms.tsv",
         acronyms="results/terms/acronyms.tsv",
 
@@ -50,7 +51,7 @@ rule count_forms:
         "results/benchmarks/count_forms/{batch}.tsv"
     conda:
         ENVIRONMENT
-    threads: 2
+    threads: cores(25, 4)
     resources:
         mem_mb=memory(2000, 0.5),
         runtime=minutes(5, 0.02),

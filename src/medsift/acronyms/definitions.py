@@ -15,7 +15,7 @@ import pyarrow as pa
 
 from medsift.acronyms.proposals import Definition, Proposals, propose
 
-SCHEMA = pa.schema([("row", pa.int32()), ("short", pa.string()), ("long", pa.string())])
+SCHEMA = pa.schema([("row", pa.int32()), *((name, pa.string()) for name in Definition._fields[1:])])
 BUNDLED = Path(__file__).parents[1] / "data" / "acronym_weights.json"
 TEXTS_AT_ONCE = 5_000
 SCALE = 100  # Weights are log odds times this: whole numbers add up alike in any order.
@@ -33,8 +33,8 @@ def _definitions(titles: pa.Array, abstracts: pa.Array) -> Iterator[Definition]:
     for first in range(0, len(titles), TEXTS_AT_ONCE):
         parts = (column.slice(first, TEXTS_AT_ONCE).to_pylist() for column in (titles, abstracts))
         proposals = propose(join_parts(zip(*parts, strict=True)))
-        for row, short, long in choose(proposals, _bundled_weights()):
-            yield first + row, short, long
+        for row, short, long, meaning in choose(proposals, _bundled_weights()):
+            yield Definition(first + row, short, long, meaning)
 
 
 def join_parts(documents: Iterable[Sequence[str]]) -> list[str]:

@@ -2,18 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from medsift.acronyms.alignment import align
-from medsift.acronyms.candidates import REACH, Candidate, find_candidates
+from medsift.acronyms.candidates import REACH, Candidate, Layout, find_candidates
 from medsift.acronyms.context import context_features
 from medsift.acronyms.features import Evidence, Features
 from medsift.acronyms.short_forms import letters_of
 from medsift.acronyms.windows import read_characters, read_windows
 from medsift.arrays import Ints, owners
 
-Definition = tuple[int, str, str]  # The text's number, the short form and the long form.
+
+class Definition(NamedTuple):
+    row: int  # The text's number.
+    short: str
+    long: str  # As written: "heavy and light chains".
+    meaning: str  # Without the words of another short form: "heavy chains".
 
 
 @dataclass(frozen=True)
@@ -32,9 +38,11 @@ class Proposals:
     def definitions(self, chosen: Ints) -> Iterator[Definition]:
         columns = (column[chosen].tolist() for column in (self.row, self.candidate, self.length))
         for row, candidate, length in zip(*columns, strict=True):
-            _, site, short, _, stop = self.candidates[candidate]
+            layout, site, short, phrase, stop = self.candidates[candidate]
             text = self.texts[row]
-            yield row, text[site : site + len(short)], text[stop - length : stop]
+            long = text[stop - length : stop]
+            meaning = " ".join((phrase[-length:] if layout == Layout.COORDINATED else long).split())
+            yield Definition(row, text[site : site + len(short)], long, meaning)
 
 
 def propose(texts: Sequence[str]) -> Proposals:

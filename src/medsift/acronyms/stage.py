@@ -14,7 +14,7 @@ from medsift.parallel import map_in_order
 from medsift.progress import progress
 from medsift.tsv import stream_tsv
 
-SCHEMA = pa.schema([(name, pa.string()) for name in ("document", "short", "long")])
+SCHEMA = pa.schema([(name, pa.string()) for name in ("document", "short", "long", "meaning")])
 BATCH_SCHEMA = SCHEMA.insert(0, pa.field("row", pa.int32()))
 
 
@@ -37,7 +37,7 @@ def merge_definitions(
             writer.write_table(found.select(SCHEMA.names).filter(keep))
             counts.keep("definitions", keep.sum())
             counts.drop("definitions", (~keep).sum(), "in a record left out of the corpus")
-    stream_tsv(pq.ParquetFile(acronyms).iter_batches(), SCHEMA.names, tsv)
+    stream_tsv(pq.ParquetFile(acronyms).iter_batches(), ["document", "short", "long"], tsv)
     counts.write(tally)
 
 
@@ -53,4 +53,4 @@ def _definitions_of(numbered: tuple[int, pa.RecordBatch]) -> pa.Table:
     first, shard = numbered
     found = find_definitions(shard["title"], shard["abstract"])
     columns = [pc.add(found["row"], first), shard["id"].take(found["row"])]
-    return pa.table([*columns, found["short"], found["long"]], schema=BATCH_SCHEMA)
+    return pa.table([*columns, *found.columns[1:]], schema=BATCH_SCHEMA)

@@ -12,13 +12,15 @@ from medsift.acronyms.definitions import SCALE, Weights, choose, join_parts
 from medsift.acronyms.proposals import Definition, propose
 from medsift.arrays import Floats
 
+Pair = tuple[int, str, str]  # A text's number, a short form and a long form.
+
 PENALTY = 1.0
 # The training set has under ten definitions of the form "SF (long form)". In molecular biology
 # they are common, and most of those that fall this far short of the threshold are right.
 REVERSED_BONUS = 1.0
 
 
-def read_gold(path: Path) -> tuple[list[str], set[Definition]]:
+def read_gold(path: Path) -> tuple[list[str], set[Pair]]:
     """Texts and their definitions, from gzipped JSON Lines of `title`, `abstract` and `pairs`."""
     with gzip.open(path) as lines:
         records = [json.loads(line) for line in lines]
@@ -29,7 +31,7 @@ def read_gold(path: Path) -> tuple[list[str], set[Definition]]:
     return texts, _lower(pairs)
 
 
-def fit(texts: Sequence[str], gold: set[Definition]) -> Weights:
+def fit(texts: Sequence[str], gold: set[Pair]) -> Weights:
     """A conditional logit: each site is one of its proposals, or no definition, which scores 0."""
     proposals = propose(texts)
     X = proposals.features.astype(float)
@@ -50,7 +52,7 @@ def fit(texts: Sequence[str], gold: set[Definition]) -> Weights:
     return {name: round(SCALE * w) for name, w in zip(proposals.names, fitted, strict=True)}
 
 
-def cross_validate(texts: Sequence[str], gold: set[Definition], folds: int = 5) -> list[Definition]:
+def cross_validate(texts: Sequence[str], gold: set[Pair], folds: int = 5) -> list[Definition]:
     """The definitions of each text, found with weights that were fitted without it."""
     found = []
     for fold in range(folds):
@@ -60,7 +62,7 @@ def cross_validate(texts: Sequence[str], gold: set[Definition], folds: int = 5) 
     return found
 
 
-def score(found: Iterable[Definition], gold: set[Definition]) -> dict[str, float]:
+def score(found: Iterable[Pair | Definition], gold: set[Pair]) -> dict[str, float]:
     """Percentages over each text's distinct pairs, which must match exactly but for case."""
     distinct = _lower(found)
     hits = 100 * len(distinct & gold)
@@ -71,5 +73,5 @@ def score(found: Iterable[Definition], gold: set[Definition]) -> dict[str, float
     }
 
 
-def _lower(definitions: Iterable[Definition]) -> set[Definition]:
-    return {(row, short.lower(), long.lower()) for row, short, long in definitions}
+def _lower(definitions: Iterable[Pair | Definition]) -> set[Pair]:
+    return {(row, short.lower(), long.lower()) for row, short, long, *_ in definitions}

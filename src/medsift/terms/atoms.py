@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from medsift.arrays import Bools, Ints, matches, offsets_of, ranges
+from medsift.arrays import Bools, Ints, matches, offsets_of, ranges, substitute
 from medsift.terms.keys import Keys
 from medsift.terms.spellings import cut_atoms, singulars, standard_spellings
 
@@ -68,9 +68,7 @@ class Phrases:
     @classmethod
     def of(cls, strings: pa.StringArray, variants: bool = True) -> "Phrases":
         if variants:  # "expression of the gene" is "gene expression"
-            turn = matches(strings, " of ")
-            turned = pc.replace_substring_regex(strings.filter(turn), _ONE_OF, r"\3 \1")
-            strings = pc.replace_with_mask(strings, pa.array(turn), turned)
+            strings = substitute(strings, r"^(.+?) of (the |an? )?(.+)$", r"\3 \1")
         split = pc.split_pattern(strings, " ")
         words = pc.dictionary_encode(split.values)
         first = split.offsets.to_numpy()
@@ -82,6 +80,3 @@ class Phrases:
     def keys(self, atom_keys: Keys | None = None) -> Keys:
         """Each phrase's key, from its atoms' own keys or from those given in their place."""
         return (atom_keys or self.atoms.keys).join(self.offsets[:-1], self.offsets[1:])
-
-
-_ONE_OF = r"^(.+?) of (the |an? )?(.+)$"

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from medsift.acronyms.symbols import GREEK_LETTERS
 from medsift.arrays import Ints, among, matches, offsets_of
 from medsift.terms.keys import Hashes
 from medsift.terms.roles import Role, has_role
 from medsift.terms.runs import Runs
-from medsift.terms.spellings import GREEK
 
 
 class Spans(NamedTuple):
@@ -19,6 +19,11 @@ class Spans(NamedTuple):
     key: Hashes
 
 
+def concatenate(*parts: Spans) -> Spans:
+    starts, stops, keys = zip(*parts, strict=True)
+    return Spans(np.concatenate(starts), np.concatenate(stops), np.concatenate(keys))
+
+
 def find_candidates(runs: Runs, max_words: int, variants: bool) -> Spans:
     """In order of start, then of length."""
     whole = ~runs.splits_acronym()
@@ -26,7 +31,7 @@ def find_candidates(runs: Runs, max_words: int, variants: bool) -> Spans:
     closes = has_role(runs.role, Role.NOUN, Role.INDEX) & whole[1:]
     fits = np.zeros((len(opens), max_words), bool)
     words = runs.tokens.words
-    is_name = matches(words, r"\pL.|.\pL") & ~among(words, GREEK)
+    is_name = matches(words, r"\pL.|.\pL") & ~among(words, GREEK_LETTERS)
     fits[:, 0] = opens & closes & is_name[runs.tokens.word[runs.position]]
     starts = np.flatnonzero(opens)
     for extra in range(1, max_words):

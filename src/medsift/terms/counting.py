@@ -12,6 +12,7 @@ import pyarrow.parquet as pq
 from medsift.arrays import encode
 from medsift.corpus.survivors import read_survivors
 from medsift.parallel import map_in_order
+from medsift.progress import progress
 from medsift.terms import forms as written_forms
 from medsift.terms.glossary import Glossary
 from medsift.terms.keys import paired
@@ -56,7 +57,8 @@ def _count_batch(
     glossary = Glossary.of(pq.ParquetFile(lexicon).read())
     count = partial(_count_shard, counter, glossary, TermSettings(**settings))
     with pq.ParquetWriter(output, schema, use_dictionary=False, write_statistics=False) as writer:
-        for table in map_in_order(count, _shards(tokens, definitions, survivors), workers):
+        shards = progress(_shards(tokens, definitions, survivors), "counting terms", unit="shard")
+        for table in map_in_order(count, shards, workers):
             writer.write_table(table)
 
 
@@ -69,7 +71,7 @@ def _count_shard(
 def _shards(tokens: Path, definitions: Path, survivors: Path) -> Iterator[tuple[Tokens, pa.Table]]:
     """Each shard's surviving documents, with their acronym definitions."""
     keep = read_survivors(survivors, tokens.stem)
-    acronyms = pq.ParquetFile(definitions).read(["row", "short", "long"])
+    acronyms = pq.ParquetFile(definitions).read(["row", "short", "meaning"])
     acronyms = acronyms.filter(keep[acronyms["row"].to_numpy()])
     row = (np.cumsum(keep) - 1)[acronyms["row"].to_numpy()]
     for shard in read_tokens([tokens], survivors):

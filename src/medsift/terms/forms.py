@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from medsift.arrays import Ints, encode, find, offsets_of, ranges
-from medsift.terms.candidates import Spans, find_candidates
+from medsift.terms.candidates import Spans, concatenate, find_candidates
 from medsift.terms.contexts import CONTEXTS, find_contexts
 from medsift.terms.keys import Hashes, Keys, paired
 from medsift.terms.rewordings import find_rewordings
@@ -39,8 +39,7 @@ def find_occurrences(runs: Runs, settings: TermSettings) -> tuple[Spans, Spans]:
     candidates = find_candidates(runs, settings.max_words, settings.variants)
     if not settings.variants:
         return candidates, candidates
-    both = zip(candidates, find_rewordings(runs, settings.max_words), strict=True)
-    return candidates, Spans(*(np.concatenate(columns) for columns in both))
+    return candidates, concatenate(candidates, find_rewordings(runs, settings.max_words))
 
 
 def count_forms(runs: Runs, settings: TermSettings) -> pa.Table:
@@ -52,7 +51,7 @@ def count_forms(runs: Runs, settings: TermSettings) -> pa.Table:
         (2 * tokens.word + tokens.spaced + 1).astype(np.uint64), np.ones_like(tokens.word)
     )
     form, example = encode(paired(spans.key, spelling.join(first, after).value))
-    in_document = paired(spans.key, tokens.document[first])
+    document = tokens.document[first]
     text = tokens.text(first[example], after[example])
 
     def count(occurrences: Ints) -> Ints:
@@ -66,11 +65,20 @@ def count_forms(runs: Runs, settings: TermSettings) -> pa.Table:
         "kind": np.where(example < len(plain), abbreviated, Kind.REWORDED),
         "holds": _held(candidates, example),
         "frequency": count(form),
-        "documents": count(form[encode(in_document)[1]]),
+        "documents": _documents(spans.key[example], form, document),
         "definitions": np.zeros(len(example), np.int32),
         **{name: count(plain[found]) for name, found in find_contexts(runs, candidates).items()},
     }
-    return pa.concat_tables([pa.table(forms, SCHEMA), _long_forms(runs, in_document, text, form)])
+    long_forms = _long_forms(runs, paired(spans.key, document), text, form)
+    return pa.concat_tables([pa.table(forms, SCHEMA), long_forms])
+
+
+def _documents(key: Hashes, form: Ints, document: Ints) -> Ints:
+    """Per form: how many documents have its term. A term's first form takes them all."""
+    term, first = encode(key)
+    pairs = np.sort(first[term][form] << 32 | document)
+    distinct = pairs[np.diff(pairs, prepend=-1) > 0]
+    return np.bincount(distinct >> 32, minlength=len(key)).astype(np.int32)
 
 
 def _held(candidates: Spans, examples: Ints) -> pa.ListArray:
@@ -84,8 +92,12 @@ def _held(candidates: Spans, examples: Ints) -> pa.ListArray:
     inner = ranges(first_at[starts[outer]], counts)
     outer, row = np.repeat(outer, counts), np.repeat(long, counts)
     nested = (stops[inner] <= stops[outer]) & (key[inner] != key[outer])
-    offsets = offsets_of(np.bincount(row[nested], minlength=len(examples)))
-    return pa.ListArray.from_arrays(offsets, key[inner[nested]])
+    row, held = row[nested], key[inner[nested]]
+    pair, repeated = paired(held, row), np.zeros(len(held), bool)
+    for gap in range(1, int(counts.max(initial=0))):  # Quicker than hashing: the lists are short.
+        repeated[gap:] |= pair[gap:] == pair[:-gap]
+    offsets = offsets_of(np.bincount(row[~repeated], minlength=len(examples)))
+    return pa.ListArray.from_arrays(offsets, held[~repeated])
 
 
 def _long_forms(runs: Runs, in_document: Hashes, text: pa.StringArray, form: Ints) -> pa.Table:

@@ -11,17 +11,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from medsift.acronyms.symbols import GREEK_LETTERS
 from medsift.arrays import Bools, Ints, find, matches, owners, ranges
 from medsift.terms.atoms import Atoms, Phrases
 from medsift.terms.keys import Hashes, Keys, paired
-from medsift.terms.spellings import GREEK
 
 MAX_ATOMS = 6  # In a short form.
 NESTING = 2  # A long form may hold acronyms, whose long forms may hold others.
 
 _WORD = "^[A-Za-z][a-z]* ?$"
 # A short form goes on over a space only to one of these: "TNF alpha", "PS II", "IL 2".
-_SUFFIX = r"^(\d+|[A-Z]|[IVX]+|{})$".format("|".join(GREEK))
+_SUFFIX = r"^(\d+|[A-Z]|[IVX]+|{})$".format("|".join(GREEK_LETTERS))
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from medsift.terms.glossary import NESTING, Glossary, can_stand_alone, is_circul
 
 DOMINANT = 0.85  # Short of all, since a popular acronym gathers misspelt long forms.
 
-_PAIRS = "SELECT short, long, count(*) AS uses FROM definitions GROUP BY ALL ORDER BY ALL"
+_PAIRS = "SELECT short, meaning AS long, count(*) AS uses FROM definitions GROUP BY ALL"
 _UNAMBIGUOUS = f"""
     WITH senses AS (
         SELECT short_key, long_key, any_value(long_length) AS long_length, sum(uses) AS uses,

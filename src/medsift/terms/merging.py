@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 
-from medsift.arrays import Floats, Ints, encode, offsets_of
+from medsift.arrays import Ints, encode, matches, offsets_of
 from medsift.terms.forms import COUNTS, Kind
 from medsift.terms.keys import Keys, paired
 
@@ -30,7 +30,7 @@ _CANDIDATES = f"""
 """
 _FORMS_BY_TERM = f"""
     WITH frequent AS (SELECT key FROM candidates WHERE frequency >= $min_frequency),
-    held AS (SELECT unnest(list_distinct(holds)) AS key, key AS longer, frequency FROM forms),
+    held AS (SELECT unnest(holds) AS key, key AS longer, frequency FROM forms),
     nesting AS (
         SELECT key, sum(frequency) / count(DISTINCT longer) AS nested_mean,
                count(DISTINCT longer) AS longer_terms
@@ -40,7 +40,8 @@ _FORMS_BY_TERM = f"""
         SELECT key, text, min(kind) AS kind, {", ".join(f"sum({n})::BIGINT AS {n}" for n in COUNTS)}
         FROM forms SEMI JOIN frequent USING (key) GROUP BY key, text
     )
-    SELECT written.*, coalesce(nested_mean, 0) AS nested_mean, coalesce(longer_terms, 0) AS longer_terms
+    SELECT written.*, coalesce(nested_mean, 0) AS nested_mean,
+           coalesce(longer_terms, 0) AS longer_terms
     FROM written LEFT JOIN nesting USING (key)
     ORDER BY key, frequency DESC, text
 """
@@ -93,16 +94,13 @@ def _shown(forms: pa.Table, term: Ints, first: Ints, term_frequency: Ints) -> In
     full = kind == Kind.FULL
     rare = RARE_FULL_FORM * term_frequency
     spelt_out = np.bincount(term, frequency * full, len(first)) >= rare
-    lower = Keys.of(pc.utf8_lower(forms["text"].combine_chunks())).value
+    text = forms["text"].combine_chunks()
+    lower = Keys.of(pc.utf8_lower(text)).value
     any_case, _ = encode(paired(forms["key"].to_numpy(), lower))
-    weight = np.where(kind == Kind.REWORDED, REWORDED_WEIGHT * _is_turned(forms), 1)
+    weight = np.where(kind == Kind.REWORDED, REWORDED_WEIGHT * matches(text, " of "), 1)
     uses = np.bincount(any_case, frequency * weight)[any_case]
     inside = frequency - forms["initial"].to_numpy()
     # "early-onset AD" is no full form, but says more than "EOAD".
     defined = (forms["definitions"].to_numpy() > 0) & (uses >= rare[term])
     fullness = np.where(full & spelt_out[term], 2, defined)
     return np.lexsort((-inside, -uses, -fullness, term))[first]
-
-
-def _is_turned(forms: pa.Table) -> Floats:
-    return pc.match_substring(forms["text"], " of ").to_numpy().astype(float)

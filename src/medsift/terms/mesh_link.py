@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from medsift.arrays import Bools, Ints, find, matches
+from medsift.arrays import Bools, Ints, find, matches, rewrite
 from medsift.terms.atoms import Phrases
 from medsift.terms.keys import Hashes, paired
 
@@ -24,14 +24,7 @@ class MeshIndex:
         entry_terms = mesh["entry_terms"].combine_chunks()
         names = pa.concat_arrays([mesh["heading"].combine_chunks(), entry_terms.flatten()])
         descriptor = np.append(np.arange(len(mesh)), entry_terms.value_parent_indices())
-        # "Carcinoma, Basal Cell" is "Basal Cell Carcinoma".
-        inverted = matches(names, ", ")
-        parts = pc.split_pattern(names.filter(inverted), ", ")
-        offsets = parts.offsets.to_numpy()
-        backwards = pa.ListArray.from_arrays(offsets[-1] - offsets[::-1], parts.values[::-1])
-        names = pc.replace_with_mask(
-            names, pa.array(inverted), pc.binary_join(backwards, " ")[::-1]
-        )
+        names = rewrite(names, matches(names, ", "), _uninverted)
         return cls(mesh, _keys(names), descriptor)
 
     def link(self, terms: pa.Table) -> pa.Table:
@@ -52,3 +45,11 @@ class MeshIndex:
 def _keys(names: pa.StringArray) -> Hashes:
     """Keys that tell the gene CAT from Cats."""
     return paired(Phrases.of(names).keys().value, matches(names, _ACRONYM).astype(np.uint8))
+
+
+def _uninverted(names: pa.StringArray) -> pa.StringArray:
+    """Turns "Carcinoma, Basal Cell" into "Basal Cell Carcinoma"."""
+    parts = pc.split_pattern(names, ", ")
+    offsets = parts.offsets.to_numpy()
+    backwards = pa.ListArray.from_arrays(offsets[-1] - offsets[::-1], parts.values[::-1])
+    return pc.binary_join(backwards, " ")[::-1]

@@ -10,6 +10,7 @@ from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 from medsift.accounting import Tally
 from medsift.database import connect
+from medsift.progress import progress
 from medsift.terms.merging import ROWS_AT_ONCE, merge_forms
 from medsift.terms.mesh_link import MeshIndex
 from medsift.terms.scoring import score_terms
@@ -48,7 +49,8 @@ def rank_terms(
     columns = ["key", *SCHEMA.names]
     writer = database.cursor()  # The first connection is busy streaming the forms.
     writer.from_arrow(SCHEMA.insert(0, pa.field("key", pa.uint64())).empty_table()).create("scored")
-    for terms in merge_forms(database, min_frequency or default_min_frequency(documents)):
+    merged = merge_forms(database, min_frequency or default_min_frequency(documents))
+    for terms in progress(merged, "ranking terms", unit="part"):
         linked = mesh.link(terms)
         scored = linked.append_column("score", pa.array(score_terms(linked, documents)))
         writer.from_arrow(scored.select(columns)).insert_into("scored")

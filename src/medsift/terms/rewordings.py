@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from medsift.arrays import Bools, Ints, among, matches
-from medsift.terms.candidates import Spans
+from medsift.terms.candidates import Spans, concatenate
 from medsift.terms.keys import Keys
 from medsift.terms.roles import Role, has_role
 from medsift.terms.runs import Runs
@@ -52,13 +52,12 @@ def find_rewordings(runs: Runs, max_words: int) -> Spans:
 
     of = word_is(last + 1, ["of"]) & (one_between | word_is(following - 1, ["the", "a", "an"]))
     coordinated = pairs[fits & one_between & word_is(last + 1, ["and", "or", "and/or"])]
-    found = (
+    return concatenate(
         _turned(runs, pairs[fits & of]),
         _sharing_the_head(runs, coordinated),
         _sharing_a_word_end(runs, coordinated),
         _sharing_the_modifier(runs, coordinated),
     )
-    return Spans(*(np.concatenate(column) for column in zip(*found, strict=True)))
 
 
 def _turned(runs: Runs, pairs: _Pairs) -> Spans:
@@ -68,7 +67,7 @@ def _turned(runs: Runs, pairs: _Pairs) -> Spans:
 
 
 def _sharing_the_head(runs: Runs, pairs: _Pairs) -> Spans:
-    """Finds "T cells" in "T and B cells", but no "growth division" in "growth and cell division"."""
+    """Finds "T cells" in "T and B cells", but nothing in "growth and cell division"."""
     pairs = pairs[(pairs.right - pairs.left == 1) & (pairs.stop - pairs.right > 1)]
     role = runs.role[pairs.left]
     alike = _matches(runs, pairs.left, _PROCESS) == _matches(runs, pairs.right, _PROCESS)

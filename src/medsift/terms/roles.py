@@ -6,8 +6,8 @@ from enum import IntEnum
 import numpy as np
 import pyarrow.compute as pc
 
+from medsift.acronyms.symbols import GREEK_LETTERS
 from medsift.arrays import Bools, Ints, among, matches
-from medsift.terms.spellings import GREEK
 from medsift.terms.stop_list import COUNTED, NOT_IN_TERMS, PREPOSITIONS, UNITS
 from medsift.text.tags import NOUNS, has_tag
 from medsift.text.tokens import Tokens
@@ -45,7 +45,7 @@ def assign_roles(tokens: Tokens, pattern: str, stop_words: Collection[str]) -> I
     stopped = among(lower, NOT_IN_TERMS | UNITS) & ~matches(words, "^[A-Z]{1,3}$")
     stopped |= among(lower, [word.lower() for word in stop_words]) | among(words, ["AND", "THE"])
     usable = matches(words, _WORD) & matches(words, r"\pL") & ~matches(words, _AMOUNT) & ~stopped
-    greek = among(lower, GREEK) | matches(words, r"^\p{Greek}$")
+    greek = among(lower, GREEK_LETTERS) | matches(words, r"^\p{Greek}$")
 
     usable = usable[word]
     noun = usable & (has_tag(tag, *NOUNS, "FW") | greek[word])
@@ -83,4 +83,5 @@ def _indices(tokens: Tokens, after_noun: Ints) -> Ints:
     following = word[np.minimum(at + 1, len(tokens) - 1)]
     ends_sentence = np.append(tokens.opens_sentence, True)[at + 1]
     counts = among(words, COUNTED)[following] & ~ends_sentence
-    return at[has_tag(tag[at - 1], "NN") & ~has_tag(tag[at], "DT", "PRP") & ~counts]
+    names: Bools = has_tag(tag[at - 1], "NN") & ~has_tag(tag[at], "DT", "PRP") & ~counts
+    return at[names]

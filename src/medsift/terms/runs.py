@@ -67,7 +67,7 @@ class Runs:
 
 
 def _define(acronyms: pa.Table, glossary: Glossary, variants: bool) -> tuple[Glossary, Definitions]:
-    document, long = acronyms["row"].to_numpy(), acronyms["long"].combine_chunks()
+    document, long = acronyms["row"].to_numpy(), acronyms["meaning"].combine_chunks()
     shorts = Phrases.of(acronyms["short"].combine_chunks(), variants)
     longs = Phrases.of(long, variants)
     glossary = glossary.with_own(shorts, longs, document)

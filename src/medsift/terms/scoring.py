@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 
 from medsift.arrays import Floats, matches
 from medsift.terms.word_profiles import look_up
+from medsift.tsv import DIGITS
 
 WEIGHTS = Path(__file__).parents[1] / "data/term_weights.json"
 
@@ -37,11 +38,12 @@ _SHARES = (
 def score_terms(terms: pa.Table, documents: int) -> Floats:
     evidence = gather_evidence(terms, documents)
     single = terms["words"].to_numpy() == 1
-    score = PROMINENCE * np.log(terms["documents"].to_numpy())
+    score: Floats = PROMINENCE * np.log(terms["documents"].to_numpy())
     for name, (phrase_weight, word_weight) in _weights().items():
         score += np.where(single, word_weight, phrase_weight) * evidence[name]
     generality = (1 + evidence["last_common"] + evidence["last_mesh"]) / 2
-    return np.round(score - GENERALITY * single * generality, 6)
+    score -= GENERALITY * single * generality
+    return score.round(DIGITS)  # As it is written, so that ties are listed alphabetically.
 
 
 def gather_evidence(terms: pa.Table, documents: int) -> dict[str, Floats]:

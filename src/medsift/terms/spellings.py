@@ -5,24 +5,20 @@ spaces are no atoms, so "NF-κB", "NF kappa B" and "NFkappaB" all come to n-f-k-
 """
 
 import re
-import unicodedata
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from medsift.text.lemmas import singular
+from medsift.acronyms.symbols import GREEK_LETTERS
+from medsift.arrays import matches, rewrite, substitute
+from medsift.text import plurals
 from medsift.text.spelling import americanise
 
-GREEK = (
-    *("alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta", "theta", "iota", "kappa"),
-    *("lambda", "mu", "nu", "xi", "omicron", "pi", "rho", "sigma", "tau", "upsilon", "phi"),
-    *("chi", "psi", "omega"),
-)
 _LETTERS = str.maketrans(
     {
         **{
             letter: f" {name} "
-            for small, name in zip("αβγδεζηθικλμνξοπρστυφχψω", GREEK, strict=True)
+            for name, small in GREEK_LETTERS.items()
             for letter in (small, small.upper())
         },
         **dict.fromkeys("‐‑‒–—−", "-"),
@@ -32,49 +28,47 @@ _LETTERS = str.maketrans(
     }
 )
 # Shorter names are too often part of a word to be looked for inside one.
-_GLUED_GREEK = "(?:{})(?![a-z])".format("|".join(name for name in GREEK if len(name) > 3))
+_GLUED_GREEK = "({})([^a-z]|$)".format("|".join(name for name in GREEK_LETTERS if len(name) > 3))
 _ATOM = re.compile(
-    rf"""
-      \d+(?:[.,]\d+)*'?                        # 5' is not 5
-    | {_GLUED_GREEK}
-    | (?<!')(?:(?!{_GLUED_GREEK})[^\W\d_])+
-    | (?<=')(?!s\b)[^\W\d_]+                   # O'Neil, but no possessive
+    r"""
+      [^\W\d_]++ | \n
+    | \d++ (?:[.,]\d++)*+ '?       # 5' is not 5.
     | \+
-    | (?<=[\d/(])-(?=$|[/)])                   # CD4-, p53-/-, NO3(-)
+    | - (?<=[\d/(]-) (?=[\n/)])    # CD4-, p53-/-, NO3(-)
     """,
     re.VERBOSE,
 )
 
 
 def cut_atoms(words: pa.StringArray) -> pa.ListArray:
-    """Each word's atoms, in their own case."""
-    plain = pc.match_substring_regex(words, "^[A-Za-z][a-z]*$")
-    cut = [_atoms(word) for word in words.filter(pc.invert(plain)).to_pylist()]
-    marked = pc.replace_with_mask(words, pc.invert(plain), pa.array(cut, pa.string()))
-    return pc.split_pattern(marked, " ")
+    """Each word's atoms, in their own case. A word with none gets an empty one."""
+    return pc.split_pattern(rewrite(words, ~matches(words, "^[A-Za-z][a-z]*$"), _spaced), " ")
 
 
-def _atoms(word: str) -> str:
-    if not word.isascii():
-        decomposed = unicodedata.normalize("NFKD", word).translate(_LETTERS)
-        word = "".join(char for char in decomposed if not unicodedata.combining(char))
-    return " ".join(_ATOM.findall(word))
+def _spaced(words: pa.StringArray) -> pa.StringArray:
+    words = rewrite(words, matches(words, "[^ -~]"), _transliterated)
+    words = substitute(substitute(words, r"'s\b", ""), _GLUED_GREEK, r" \1 \2")
+    # One scan of all the words, a line each, costs far less than a scan of each.
+    lines = " ".join(_ATOM.findall("\n".join(words.to_pylist()))).split("\n")
+    return pc.ascii_trim(pa.array(lines[: len(words)], pa.string()), " ")
+
+
+def _transliterated(words: pa.StringArray) -> pa.StringArray:
+    unaccented = pc.replace_substring_regex(pc.utf8_normalize(words, "NFKD"), r"\p{Mn}|\n", "")
+    return pa.array([word.translate(_LETTERS) for word in unaccented.to_pylist()], pa.string())
 
 
 def singulars(atoms: pa.StringArray) -> pa.StringArray:
     """Each atom in the singular, in its own case unless it is a long word in capitals."""
+    atoms = rewrite(atoms, matches(atoms, "^[A-Z]{4,}S$"), _singular_capitals)
     # Three-letter names such as Fas and Ets are no plurals.
-    plural = pc.match_substring_regex(
-        atoms, "^([A-Z][a-z]{2,}|[^A-Z].+|.[^a-z].*)[sia]$|e$|^[A-Z]{4,}S$|(men|ren|eet|eth)$"
-    )
-    changed = [
-        singular(atom.lower()).upper() if atom.isupper() else singular(atom)
-        for atom in atoms.filter(plural).to_pylist()
-    ]
-    return pc.replace_with_mask(atoms, plural, pa.array(changed, pa.string()))
+    return rewrite(atoms, ~matches(atoms, "^[A-Z][a-z]s$"), plurals.singulars)
+
+
+def _singular_capitals(words: pa.StringArray) -> pa.StringArray:
+    return pc.ascii_upper(plurals.singulars(pc.ascii_lower(words)))
 
 
 def standard_spellings(singular_atoms: pa.StringArray) -> pa.StringArray:
     """Lower case and American. A number is closed by ";", so that "1 2" is not "12"."""
-    spelled = americanise(pc.utf8_lower(singular_atoms))
-    return pc.replace_substring_regex(spelled, r"(\d)$", r"\1;")
+    return substitute(americanise(pc.utf8_lower(singular_atoms)), r"(\d)$", r"\1;")

@@ -91,7 +91,13 @@ def find(*abstracts, titles=None):
     columns = (titles or [""] * len(abstracts), abstracts)
     table = find_definitions(*(pa.array(column, pa.string()) for column in columns))
     assert table.schema == SCHEMA
-    return [tuple(row.values()) for row in table.to_pylist()]
+    return [(row["row"], row["short"], row["long"]) for row in table.to_pylist()]
+
+
+def test_the_meaning_of_a_coordinated_form_leaves_out_its_partner():
+    text = "It binds androgen and glucocorticoid receptors (AR and GR)."
+    meanings = find_definitions(pa.array([""]), pa.array([text]))["meaning"]
+    assert meanings.to_pylist() == ["androgen receptors", "glucocorticoid receptors"]
 
 
 @pytest.mark.parametrize(("text", "expected"), DEFINED, ids=[text[:40] for text, _ in DEFINED])

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pytest
 
 from medsift import extract_terms
-from medsift.api import _definitions
+from medsift.acronyms.definitions import find_definitions
 from medsift.database import connect
 from medsift.terms import merging
 from medsift.terms.forms import count_forms
@@ -56,7 +56,7 @@ def count(texts, settings):
     tokens = tokenise(blank, blank, pa.array(texts))
     tags = np.array([TAGS.index(TAG_OF[word]) for word in tokens.words.to_pylist()], np.uint8)
     runs = Runs.of(
-        replace(tokens, tag=tags[tokens.word]), _definitions(blank), Glossary(), settings
+        replace(tokens, tag=tags[tokens.word]), find_definitions(blank, blank), Glossary(), settings
     )
     return count_forms(runs, settings)
 

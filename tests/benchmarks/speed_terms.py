@@ -1,0 +1,66 @@
+"""Terminology beside JATE, pyate and the bare counting of words."""
+
+import os
+import subprocess
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from sklearn.feature_extraction.text import CountVectorizer
+
+from benchmarks.inputs import abstracts_in, nlm_files, plant_files
+from benchmarks.pipeline import run_cold
+from benchmarks.term_gold import genia
+from benchmarks.timing import seconds
+from medsift import api, extract_terms
+
+
+def measure(data):
+    texts, _ = genia(data)
+    api.bundled_mesh.cache_clear()
+    ours = {
+        "API, first call": seconds(lambda: extract_terms(texts), repeats=1),
+        "API, later calls": seconds(lambda: extract_terms(texts)),
+    }
+    peers = {peer: peer_seconds(peer, texts) for peer in ("JATE", "pyate")}
+    rows = [
+        row("GENIA", texts, way, ours[way], peer, peers[peer]) for peer in peers for way in ours
+    ]
+    corpora = {
+        "yeast": [data / "yeast/abstracts.tsv.gz"],
+        "NLM": nlm_files(),
+        "plants": plant_files(data),
+    }
+    return rows + [each for name, files in corpora.items() for each in beside_counting(name, files)]
+
+
+def beside_counting(name, files):
+    texts = abstracts_in(files)
+    counting = seconds(lambda: CountVectorizer().fit_transform(texts))
+    ours = {
+        "API": seconds(lambda: extract_terms(texts)),
+        "snakemake, 2 cores": min(
+            run_cold({"corpus": files}, "terms")["seconds"] for _ in range(3)
+        ),
+    }
+    return [row(name, texts, way, ours[way], "CountVectorizer", counting) for way in ours]
+
+
+def peer_seconds(peer, texts):
+    with TemporaryDirectory() as folder:
+        for number, text in enumerate(texts):
+            Path(folder, f"{number}.txt").write_text(text, encoding="utf-8")
+        script = Path(__file__).with_name("term_peers.py")
+        command = [os.environ["MEDSIFT_PEERS"], "-P", script, peer, folder]
+        return float(subprocess.check_output(command, stderr=subprocess.DEVNULL).split()[-1])
+
+
+def row(corpus, texts, way, ours, peer, theirs):
+    return {
+        "corpus": corpus,
+        "documents": len(texts),
+        "through": way,
+        "seconds": ours,
+        "peer": peer,
+        "peer seconds": theirs,
+        "times faster": theirs / ours,
+    }
