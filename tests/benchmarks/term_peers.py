@@ -1,4 +1,4 @@
-"""Times JATE or pyate on a folder of texts. Run by the peers' own Python, as JATE needs pandas 2."""
+"""Times JATE or pyate on a folder of texts. Runs in its own environment: JATE needs pandas 2."""
 
 import sys
 import time
