@@ -42,19 +42,19 @@ COLUMNS = Columns(
 LAYOUTS = (
     Layout(
         "a GAF",
-        rb"(?:[^\t]*\t){4}\w+:\d+\t(?:[^\t]*\t){3}[PFC]\t",
+        r"(?:[^\t]*\t){4}\w+:\d+\t(?:[^\t]*\t){3}[PFC]\t",
         "_ gene symbol qualifier label references evidence _ aspect name synonyms type taxon",
         width=15,
     ),
     Layout(
         "go_slim_mapping.tab",
-        rb"(?:[^\t]*\t){2}S\d{9}\t[PFC]\t",
+        r"(?:[^\t]*\t){2}S\d{9}\t[PFC]\t",
         "synonyms symbol gene aspect label_name label type",
         width=7,
     ),
     Layout(
         "gene2go",
-        rb"\d+\t\d+\tGO:\d+\t(?:[^\t]*\t){4}",
+        r"\d+\t\d+\tGO:\d+\t(?:[^\t]*\t){4}",
         "taxon gene label evidence qualifier label_name references aspect",
         width=8,
     ),

@@ -1,9 +1,11 @@
 """What the files of gene names and of gene labels share: fixed layouts and a species column."""
 
+import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from itertools import dropwhile
 from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
@@ -19,25 +21,30 @@ TAXON_COLUMN = ("tax_id", "taxon_id", "ncbi_taxon_id")
 MAIN_TAXON_SHARE = 0.9  # One species' file also holds a few rows of its strains and relatives.
 MAX_TAXA = 100
 
-_OTHER_SPECIES = "of another species"
+_ID = re.compile(r"\d{5}|^\d+$")
 
 Row = dict[str, str]
 
 
 class Layout(NamedTuple):
-    """A database's tab-separated format, whose columns are known by their place."""
+    """A database's format, whose columns are known by their place."""
 
     name: str
-    signature: bytes  # Matches at the start of a line of data.
+    signature: str  # Matches some row near the top, with its cells joined by tabs.
     order: str  # The columns' names, with "_" for those that are not needed.
     width: int  # The fewest cells that a whole row has.
+    separator: str = "\t"  # A spreadsheet may have changed it.
 
 
-def find_layout(path: Path, layouts: Iterable[Layout]) -> Layout | None:
+def find_layout(path: Path, layouts: Sequence[Layout]) -> Layout | None:
     """None stands for a table with a header."""
-    lines = read_head(path).splitlines()
-    found = (it for it in layouts if any(re.match(it.signature, line) for line in lines))
-    return next(found, None)
+    lines = read_head(path).decode(errors="replace").splitlines()
+    for separator in "\t,;":
+        rows = ["\t".join(next(csv.reader([line], delimiter=separator), [])) for line in lines]
+        for layout in layouts:
+            if any(re.match(layout.signature, row) for row in rows):
+                return layout._replace(separator=separator)
+    return None
 
 
 class GeneTable:
@@ -65,7 +72,7 @@ class GeneTable:
         self._settle_taxon(taxa)
         kept = ("", str(self.taxon))
         rows = [row for row in rows if row["taxon"] in kept]
-        tally.drop(self.item, taxa.total() - len(rows), _OTHER_SPECIES)
+        tally.drop(self.item, taxa.total() - len(rows), "of another species")
         return rows
 
     def _settle_taxon(self, taxa: Counter[str]) -> None:
@@ -97,14 +104,16 @@ class GeneTable:
         lines = read_lines(self.path)
         if order[0] == "taxon" and self.taxon is not None:
             lines = _of_taxon(lines, str(self.taxon), taxa)
-        lines = (line for line in lines if not line.startswith(("!", "#", '"!')))
-        started = False
-        for cells in split_rows(lines, "\t"):
-            # Whatever stands above the first row of data is a title or a header.
-            started = started or bool(re.match(self.layout.signature, "\t".join(cells).encode()))
-            if started and any(map(str.strip, cells)):
-                self._check_width(cells, self.layout)
-                yield list(map(str.strip, pick([*cells, *[""] * len(order)])))
+        lines = (line for line in lines if not line.startswith(("!", "#", '"!', '"#')))
+        padding = [""] * len(order)
+        try:
+            for cells in dropwhile(_is_heading, split_rows(lines, self.layout.separator)):
+                if any(map(str.strip, cells)):
+                    self._check_width(cells, self.layout)
+                    yield list(map(str.strip, pick(cells + padding)))
+        except csv.Error as error:
+            problem = f"is cut off or has a stray double quote ({error})"
+            raise InputError(self.path, problem, "Give the file as it was downloaded") from error
 
     def _check_width(self, cells: list[str], layout: Layout) -> None:
         if len(cells) < layout.width:
@@ -113,6 +122,11 @@ class GeneTable:
                 f"where {layout.name} has at least {layout.width}"
             )
             raise InputError(self.path, problem, "Download it again, in case it was cut off")
+
+
+def _is_heading(cells: list[str]) -> bool:
+    """A title, or a header that someone added. Every row of data has a cell that is an id."""
+    return sum(map(bool, cells)) < 3 or not any(map(_ID.search, cells))
 
 
 @cache

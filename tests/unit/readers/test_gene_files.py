@@ -59,6 +59,7 @@ def labels(path, taxon=None):
         SGD,
         SGD.replace("\n", "\r"),
         gzip.compress(SGD.encode()),
+        '"' + SGD.replace("\t", '";"').replace("\n", '"\n"')[:-1],
         "Features of May\n\n"
         + tabs("SGDID~Type~Qualifier~Name~Gene~Alias~Parent")
         + SGD
@@ -70,6 +71,11 @@ def test_sgd_features_keep_genes_only(saved, content):
         *("id S000000001", "id YZZ001C", "symbol ZIG1", "synonym ZAG1"),
         *("synonym alpha-1,2-zigzag, large", "xref L01"),
     ]
+
+
+def test_a_first_row_of_an_unusual_type_is_no_title(saved):
+    first = tabs("S000000003~not physically mapped~~~ZOG1~~~~~~~~~~~")
+    assert "symbol ZOG1" in aliases(saved(first + SGD))
 
 
 def test_gene_info_keeps_a_gene_called_na(saved):
