@@ -14,14 +14,17 @@ configfile: Path(workflow.snakefile).with_name("config.yaml")
 
 
 include: "workflow/rules/common.smk"
-
-
-for (
-    stage
-) in "fetch corpus text acronyms terms mentions features genes mining compounds report".split():
-    if (ROOT / f"workflow/rules/{stage}.smk").exists():
-
-        include: f"workflow/rules/{stage}.smk"
+include: "workflow/rules/fetch.smk"
+include: "workflow/rules/corpus.smk"
+include: "workflow/rules/text.smk"
+include: "workflow/rules/acronyms.smk"
+include: "workflow/rules/terms.smk"
+include: "workflow/rules/mentions.smk"
+include: "workflow/rules/features.smk"
+include: "workflow/rules/genes.smk"
+include: "workflow/rules/mining.smk"
+include: "workflow/rules/compounds.smk"
+include: "workflow/rules/report.smk"
 
 
 rule all:

@@ -24,7 +24,11 @@ from support.running import (
 
 GENES = yaml.safe_load((EXAMPLE / "study.yaml").read_text())["genes"]
 GENES |= {key: str(EXAMPLE / GENES[key]) for key in ("names", "labels", "ontology")}
-STUDY = QUICK | {"corpus": "medline/*.xml", "genes": GENES}
+STUDY = QUICK | {"corpus": "medline/*.xml", "genes": GENES | {"models": ["words+terms", "best"]}}
+ONE_RULE_PER_STAGE = [
+    *("read", "tag", "rank_terms", "find_mentions", "word_features", "score_best"),
+    *("compare_compound_models", "write_report"),
+]
 TEXT_RULES = {"read", "tag", "find_definitions"}
 
 
@@ -67,10 +71,16 @@ def test_a_new_update_file_is_the_only_one_read_and_tagged(finished, project, tm
     assert {rule: counts[rule] for rule in TEXT_RULES} == dict.fromkeys(TEXT_RULES, 1)
 
 
-def test_a_changed_classifier_setting_reruns_only_its_experiment(planned):
-    rules = planned(STUDY | {"compounds": QUICK["compounds"] | {"iterations": 11}})
-    assert any("compound" in rule for rule in rules)
-    assert not [rule for rule in rules if rule in TEXT_RULES or "gene" in rule or "term" in rule]
+@pytest.mark.parametrize(
+    ("section", "change", "expected"),
+    [
+        ("compounds", {"iterations": 11}, {"compare_compound_models", "score_compound_models"}),
+        ("genes", {"min_docs": [2]}, {"score_paper_model", "assess_genes"}),
+    ],
+)
+def test_a_changed_classifier_setting_reruns_only_its_models(planned, section, change, expected):
+    rules = planned(STUDY | {section: STUDY[section] | change})
+    assert set(rules) == expected | {"write_report", "all"}
 
 
 def test_an_edit_to_the_plots_redraws_only_the_report(planned, project):
@@ -100,7 +110,7 @@ def test_kills_cores_and_the_split_into_files_change_no_result(finished, project
     write_articles(tmp_path / "medline/n1.xml", articles[:120])
     write_articles(tmp_path / "medline/n2.xml", articles[100:])
     options = ["--cores", "1", "--rerun-incomplete"]
-    for rule in ["read", "tag", "rank_terms", "find_mentions"]:
+    for rule in ONE_RULE_PER_STAGE:
         line = command(tmp_path, *options, "--until", rule, study=STUDY, project=project)
         kill_during(rule, tmp_path, line)
     snakemake(tmp_path, *options, study=STUDY, project=project)
