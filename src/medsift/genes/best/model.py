@@ -2,13 +2,13 @@
 
 The classifier is a ridge regression on the genes' profiles. Most genes are outside any one class,
 so every gene without a training label joins in as a weak negative; that shows the model what
-ordinary genes look like, which a small balanced training set cannot. The prior needs no labels:
-it is how much of a gene's literature matches terms below the class. Both are standardised over the
+ordinary genes look like, which a small balanced training set cannot. The prior is
+how much of a gene's literature matches terms below the class. Both are standardised over the
 genes and added. The constants were chosen on GO processes other than those of the paper.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,10 +19,12 @@ from medsift.genes.best.ridge import fit_ridges
 from medsift.genes.experiment.trials import Task
 
 UNLABELLED_WEIGHT = 0.25
+POSITIVE_WEIGHT, FAME_DISCOUNT = 1.4, 0.3
 PENALTY = 4.0
 WORDING_PENALTY = 3.0
 WORDING_SHARE = 0.3  # Of the prior: likeness to the terms' words, beside whole matches.
-PRIOR_WEIGHT = 0.45
+RARE_TOPIC = 0.2  # Draws the weight of a topic with few matches towards 0.
+PRIOR_WEIGHT = 0.42
 THRESHOLD = 0.5  # Standard deviations above the mean gene, where a balanced test is best split.
 TASKS_AT_ONCE = 50
 
@@ -33,7 +35,7 @@ class Fit:
 
     weights: Floats  # By the columns of a profile.
     under: Floats  # By topic: the weight of a match, 0 outside the class.
-    bias: Floats
+    bias: Floats | float = 0
 
     def score(self, profiles: Profiles) -> Floats:
         return profiles.vectors @ self.weights + np.sqrt(profiles.topics @ self.under) + self.bias
@@ -46,6 +48,7 @@ class Learner:
         self.literature = literature
         self.weighting = Weighting.fit(literature, visible)
         self.profiles = Profiles.of(literature, visible, self.weighting)
+        self._has_text = self.profiles.abstracts > 0
 
     def fit(self, tasks: list[Task], hidden: Bools | None = None) -> Fit:
         """`hidden`, genes by tasks, marks the genes that must not serve even as weak negatives."""
@@ -53,39 +56,47 @@ class Learner:
         signs = np.zeros((vectors.shape[0], len(tasks)), np.float32)
         for number, task in enumerate(tasks):
             signs[task.genes, number] = np.where(task.labels, 1, -1)
-        trust = np.where(signs, 1, UNLABELLED_WEIGHT) * self.profiles.has_text[:, None]
-        if hidden is not None:
-            trust[hidden] = 0
+        trust = self._trust(signs) * (True if hidden is None else ~hidden)
         learnt = fit_ridges(vectors, signs > 0, trust, PENALTY)
-        learnt /= self._spread(vectors @ learnt)
+        scores, spread = self._standardised(vectors @ learnt)
 
-        terms, column = np.unique([task.term for task in tasks], return_inverse=True)
-        prior = self._prior(terms.tolist())
+        prior = self._prior([task.term for task in tasks], scores)
+        prior_scores, prior_spread = self._standardised(prior.score(self.profiles))
         # A label whose wording says nothing of its genes, or misleads, gets no prior.
-        scale = PRIOR_WEIGHT * _separation(prior.score(self.profiles)[:, column], signs).clip(0, 1)
-        learnt += scale * prior.weights[:, column]
-        return self._centred(learnt, scale**2 * prior.under[:, column], THRESHOLD)
+        say = PRIOR_WEIGHT * _separation(prior_scores, signs).clip(0, 1) / prior_spread
+        both = Fit(learnt / spread + say * prior.weights, say**2 * prior.under)
+        mean = both.score(self.profiles)[self._has_text].mean(axis=0)
+        return replace(both, bias=-mean - THRESHOLD)
 
-    def _prior(self, terms: list[str]) -> Fit:
-        """Standardised scores from the ontology alone."""
-        vectors = self.profiles.vectors
-        under = np.column_stack([self.literature.topics_under(term) for term in terms])
+    def _trust(self, signs: Floats) -> Floats:
+        """Each gene's weight. The more is written on a positive, the less of it is on the class."""
+        abstracts = np.maximum(self.profiles.abstracts, 1)[:, None]
+        positive = POSITIVE_WEIGHT / (1 + FAME_DISCOUNT * np.log(abstracts))
+        trust = np.select([signs > 0, signs < 0], [positive, 1], UNLABELLED_WEIGHT)
+        return trust * self._has_text[:, None]
+
+    def _prior(self, terms: list[str], learnt_scores: Floats) -> Fit:
+        vectors, topics = self.profiles.vectors, self.profiles.topics
+        distinct, column = np.unique(terms, return_inverse=True)
+        below = np.column_stack([self.literature.topics_under(term) for term in distinct.tolist()])
+
         phrases = self.weighting.weigh(self.literature.topic_features, PASSAGES)
-        wording = fit_ridges(phrases, under, np.ones(under.shape), WORDING_PENALTY)
-        weights = np.zeros((vectors.shape[1], len(terms)), np.float32)
+        wording = fit_ridges(phrases, below, np.ones(below.shape), WORDING_PENALTY)
+        weights = np.zeros((vectors.shape[1], len(distinct)), np.float32)
         weights[: 2 * len(wording)] = np.tile(wording, (2, 1))  # For abstracts and passages.
-        weights *= WORDING_SHARE / self._spread(vectors @ weights)
-        under = under / self._spread(np.sqrt(self.profiles.topics @ under)) ** 2
-        spread = self._spread(self._centred(weights, under).score(self.profiles))
-        return self._centred(weights / spread, under / spread**2)
+        weights *= WORDING_SHARE / self._standardised(vectors @ weights)[1]
 
-    def _centred(self, weights: Floats, under: Floats, threshold: float = 0) -> Fit:
-        scores = Fit(weights, under, np.zeros(1)).score(self.profiles)
-        return Fit(weights, under, -scores[self.profiles.has_text].mean(axis=0) - threshold)
+        # Some terms match by accident. Each counts by the classifier's mean score of its genes.
+        agreement = topics.T @ learnt_scores / (topics.sum(axis=0)[:, None] + RARE_TOPIC)
+        under = below[:, column] * agreement.clip(0)
+        return Fit(weights[:, column], under / self._standardised(np.sqrt(topics @ under))[1] ** 2)
 
-    def _spread(self, scores: Floats) -> Floats:
-        spread = scores[self.profiles.has_text].std(axis=0, dtype=np.float32)
-        return np.where(spread > 1e-9, spread, 1)
+    def _standardised(self, scores: Floats) -> tuple[Floats, Floats]:
+        """Scores in standard deviations from the mean gene, and those deviations."""
+        read = scores[self._has_text]
+        spread = read.std(axis=0)
+        spread[spread < 1e-9] = 1
+        return (scores - read.mean(axis=0)) / spread, spread
 
 
 @dataclass(frozen=True)

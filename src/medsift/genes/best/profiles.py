@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import hstack
 
-from medsift.arrays import Bools, Floats
+from medsift.arrays import Bools, Floats, Ints
 from medsift.genes.best.literature import Literature
 from medsift.genes.best.phrases import MIN_PAIR_COUNT
 from medsift.genes.features.sparse import (
@@ -22,6 +22,7 @@ from medsift.genes.features.weight import document_frequency
 # The length of the stems' and of the pairs' share in each block of a profile.
 ABSTRACTS, PASSAGES, NAMES = (1.0, 1.0), (1.0, 0.7), (0.8, 0.5)
 FAMILY = 0.55
+COMMON_TOPIC = 0.0025  # Matches per abstract, past which a topic counts for less and less.
 UNSEEN_TOPICS = 2  # Keeps one stray match from settling the topic of a gene with little text.
 
 
@@ -31,6 +32,7 @@ class Weighting:
 
     idf: Floats
     is_stem: Bools
+    topic_weights: Floats
 
     @classmethod
     def fit(cls, literature: Literature, visible: Bools) -> "Weighting":
@@ -38,7 +40,9 @@ class Weighting:
         is_stem = np.arange(len(spread)) < literature.vocabulary.stems
         documents = np.count_nonzero(np.diff(literature.documents.indptr)[visible])
         recurs = spread >= np.where(is_stem, 2, MIN_PAIR_COUNT)
-        return cls(recurs * np.log((2 + documents) / (1 + spread)), is_stem)
+        idf = recurs * np.log((2 + documents) / (1 + spread))
+        matched = visible.astype(np.float32) @ literature.document_topics
+        return cls(idf, is_stem, 1 / np.sqrt(1 + matched / (COMMON_TOPIC * (1 + documents))))
 
     def weigh(self, counts: Matrix, lengths: tuple[float, float] = (1, 1)) -> Matrix:
         return self.normalise(hide_columns(scale_columns(counts, self.idf), self.idf > 0), lengths)
@@ -71,13 +75,13 @@ class Profiles:
             weighting.weigh(literature.gene_names, NAMES),
             _unit_rows(literature.gene_families) * FAMILY,
         ]
-        topics = centrality @ literature.document_topics
+        topics = scale_columns(centrality @ literature.document_topics, weighting.topic_weights)
         shares = scale_rows(topics, 1 / (topics.sum(axis=1) + UNSEEN_TOPICS))
         return cls(centrality, hstack(blocks, format="csr"), shares)
 
     @property
-    def has_text(self) -> Bools:
-        return np.diff(self.centrality.indptr) > 0
+    def abstracts(self) -> Ints:
+        return np.diff(self.centrality.indptr)
 
 
 def _centrality(sentences: Matrix) -> Matrix:
