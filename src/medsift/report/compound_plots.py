@@ -41,7 +41,7 @@ def _levels(results: CompoundResults) -> Figure | None:
         for model, style in others.items():
             for row in ours.where(metric="acc1", model=model):
                 axes.axhline(row["value"], **style)
-        axes.set(title=f"Split {split}", xticks=range(2, 7), ylim=(0, 1), xlabel="MeSH level")
+        axes.set(title=f"Split {split}", xticks=range(2, 7), xlabel="MeSH level")
         axes.grid(axis="y")
     all_axes[0].set_ylabel(_accuracy(results))
     add_legend(figure, {"MeSH": look("mesh"), **others, "MeSH, published (other data)": _PUBLISHED})
@@ -96,13 +96,14 @@ def _unseen(results: CompoundResults) -> Figure:
 
 
 def _one_of_each_kind(results: CompoundResults) -> list[str]:
-    return results.metrics.where(metric="acc1_curve").distinct("model")
+    return [m for m in results.models if results.metrics.where(metric="acc1_curve", model=m)]
 
 
 def _confusion(results: CompoundResults) -> Figure:
     cells = results.metrics.where(metric="confusion")
     truths = _commonest(results.metrics.where(metric="acc1_relation", split=results.splits[0]))
     # A compound with several relations has a row of its own, but a prediction is always one.
+    truths.sort(key=lambda truth: "|" in truth)
     single = [truth for truth in truths if "|" not in truth]
     guesses = list(dict.fromkeys(single + cells.distinct("predicted")))[:RELATIONS_DRAWN]
     figure, (axes,) = panels(1, 1.2 + 0.23 * len(truths))
@@ -132,7 +133,7 @@ def _learning_curve(results: CompoundResults) -> Figure:
     for model in models:
         rows = results.metrics.where(metric="acc1_curve", model=model)
         draw_estimates(axes, map(float, rows.column("group")), rows, **look(model))
-    axes.set(xlim=(0, None), ylim=(0, 1), xlabel="Training compounds", ylabel=_accuracy(results))
+    axes.set(xlim=(0, None), xlabel="Training compounds", ylabel=_accuracy(results))
     axes.grid(axis="y")
     add_legend(figure, {model: look(model) for model in models})
     return figure

@@ -1,6 +1,7 @@
 """The part of each long table that the page has room for."""
 
 from dataclasses import dataclass
+from html import escape
 from itertools import accumulate
 from pathlib import Path
 
@@ -8,10 +9,11 @@ from medsift.report.rows import TSV, Row, Rows, query
 
 TOP_TERMS = 3000
 NEW_TERMS = 1500  # Also listed, whatever their score: the most frequent terms that MeSH lacks.
+SUGGESTIONS = 1500
 ROWS = 2000
 ALIASES = 300
 LONGEST_CELL = 500
-MOST_CHARACTERS = 900_000  # Per listing, so that no input can swell the page.
+MOST_BYTES = 1_000_000  # Of text per listing, so that no input can swell the page.
 
 _TOTAL = "count(*) OVER () AS total"
 
@@ -26,7 +28,7 @@ class Listing:
         """From the first rows of a table, each of which holds the `total`."""
         short = [{name: _shorten(cell) for name, cell in row.items()} for row in rows]
         sizes = accumulate(map(_size, short))
-        fitting = (row for row, size in zip(short, sizes, strict=True) if size <= MOST_CHARACTERS)
+        fitting = (row for row, size in zip(short, sizes, strict=True) if size <= MOST_BYTES)
         return cls(Rows(fitting), rows[0]["total"] if rows else 0)
 
 
@@ -35,7 +37,7 @@ def list_terms(terms: Path) -> Listing:
         WITH terms AS NOT MATERIALIZED (
             SELECT *, file_row_number + 1 AS rank FROM read_parquet($path)
         )
-        SELECT * REPLACE (array_to_string(string_split(variants, '|')[:6], '|') AS variants),
+        SELECT * REPLACE (array_to_string(string_split(variants, '|')[:7], '|') AS variants),
             (SELECT count(*) FROM terms) AS total
         FROM terms
         WHERE rank <= {TOP_TERMS} OR rank IN (
@@ -59,12 +61,12 @@ def list_acronyms(acronyms: Path) -> Listing:
 def list_suggestions(suggestions: Path) -> Listing:
     """In the file's order, with an equal share for each class, so that none crowds out the rest."""
     sql = f"""
-        FROM (
-            SELECT *, {_TOTAL}, row_number() OVER (PARTITION BY class ORDER BY ordinality) AS place
-            FROM {TSV} ORDER BY place, ordinality LIMIT {ROWS * 3 // 4}
-        ) ORDER BY ordinality
+        SELECT *, {_TOTAL} FROM {TSV}
+        ORDER BY row_number() OVER (PARTITION BY class ORDER BY ordinality), ordinality
+        LIMIT {SUGGESTIONS}
     """
-    return Listing.of(query(sql, suggestions))
+    kept = Listing.of(query(sql, suggestions))
+    return Listing(Rows(sorted(kept.rows, key=lambda row: row["ordinality"])), kept.total)
 
 
 def list_aliases(aliases: Path, status: str) -> Listing:
@@ -89,4 +91,4 @@ def _shorten(cell: object) -> object:
 
 
 def _size(row: Row) -> int:
-    return sum(len(cell) for cell in row.values() if isinstance(cell, str))
+    return len(escape("".join(cell for cell in row.values() if isinstance(cell, str))).encode())

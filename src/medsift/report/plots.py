@@ -29,6 +29,7 @@ STYLE: dict[Any, Any] = {
     "axes.spines.right": False,
     "axes.axisbelow": True,
     "figure.labelsize": 9,
+    "figure.constrained_layout.wspace": 0.04,
     "grid.color": FAINT,
     "grid.linewidth": 0.6,
     "legend.frameon": False,

@@ -36,7 +36,8 @@ def write_report(
 ) -> None:
     """`files` holds the results of the stages that ran, and the page has a section for each."""
     corpus = describe_corpus(files["corpus"]) if "corpus" in files else None
-    genes, compounds = _genes(files), _compounds(files)
+    genes = _genes(files)
+    compounds = CompoundResults.read(files["compound_metrics"], files["compound_claims"])
     html = render_page(
         is_example=is_example,
         corpus=corpus,
@@ -66,12 +67,6 @@ def _genes(files: Files) -> GeneResults | None:
     return GeneResults.read(*(files[name] for name in names))
 
 
-def _compounds(files: Files) -> CompoundResults | None:
-    if "compound_metrics" not in files:
-        return None
-    return CompoundResults.read(files["compound_metrics"], files["compound_claims"])
-
-
 def _listings(files: Files) -> dict[str, listings.Listing]:
     readers = {
         "terms": listings.list_terms,
@@ -88,11 +83,9 @@ def _listings(files: Files) -> dict[str, listings.Listing]:
 
 
 def _write_figures(
-    genes: GeneResults | None, compounds: CompoundResults | None, folder: Path
+    genes: GeneResults | None, compounds: CompoundResults, folder: Path
 ) -> dict[str, str]:
-    drawings = chain(
-        draw_genes(genes) if genes else [], draw_compounds(compounds) if compounds else []
-    )
+    drawings = chain(draw_genes(genes) if genes else [], draw_compounds(compounds))
     with style.context(STYLE, after_reset=True):
         svgs = {name: to_svg(figure) for name, figure in drawings}
     folder.mkdir(exist_ok=True)
