@@ -129,8 +129,8 @@ def test_a_shared_alias_is_settled_by_its_abstract_or_refused(match):
 
 
 def test_a_shared_alias_follows_a_corpus_that_agrees(match):
-    found = match(SHARED, ["MYB75 is also called PAP1."] * 3 + ["PAP1 is induced."])
-    assert mentioned(found, 3) == "myb75"
+    found = match(SHARED, ["MYB75 is also called PAP1."] * 5 + ["PAP1 is induced."])
+    assert mentioned(found, 5) == "myb75"
 
 
 def test_a_symbol_beats_another_genes_synonym_unless_the_corpus_differs(match):
@@ -152,6 +152,15 @@ def test_the_species_prefix_comes_from_names_or_ids_before_the_corpus(match):
     by_names, by_ids = match(listed, abstracts), match({"AT2G47190": "MYB2"}, abstracts)
     assert by_names.loc[by_names["refusal"] == "", "text"].tolist() == ["AtMYB2", "atmyb2"]
     assert by_ids.loc[by_ids["refusal"] == "", "text"].tolist() == ["AtMYB2"]
+
+
+def test_another_organisms_gene_is_refused(match):
+    abstracts = ["Rice COP1 differs, as COP1 does.", "Yeast COP1 is like Arabidopsis COP1."]
+    found = match(GENES, abstracts + ["Arabidopsis grows."] * 6)
+    assert found.loc[found["key"] == "cop1", "refusal"].tolist() == [
+        *["of another organism"] * 3,
+        "",
+    ]
 
 
 def test_an_excluded_alias_is_refused_in_every_spelling(match):

@@ -12,7 +12,7 @@ from medsift.genes.mentions.spans import Spans
 from medsift.text.tags import NOUNS, has_tag
 from medsift.text.tokens import Tokens
 
-LEFT, RIGHT = 6, 8  # Atoms.
+LEFT, RIGHT = 6, 9  # Atoms.
 LIST_LENGTH = 48  # Atoms.
 
 _GENE_BEFORE = (
@@ -27,13 +27,12 @@ _GENE_AFTER = (
 _SYMBOL = r"([A-Za-z]{3,}\d+[A-Za-z]?|[A-Z]{6,})"
 _LIST_BEFORE = rf"\b{_SYMBOL}(,|,? and|,? or) $"
 _LIST_AFTER = rf"^(,|,? and|,? or) {_SYMBOL}\b"
+_PARTNER = r"(\)?/[A-Z]+)?\)?"  # A family may have two names: AP2/ERF.
 _GROUP_AFTER = (
-    r"(?i)^(\)|/[A-Z]+)?[ -](like|type|related|(gene |protein |super|sub)?famil(y|ies)|class|clade"
+    rf"(?i)^{_PARTNER}[ -](like|type|related|(gene |protein |super|sub)?famil(y|ies)|class|clade"
     r"|domains?|motifs?|box(es)?|(zinc[ -])?fingers?|repeats?|elements?)\b"
 )
-_PLURAL_AFTER = (
-    r"^(\)|/[A-Z]+)? (genes|proteins|(transcription )?factors|enzymes|isoforms|\w+ases)\b"
-)
+_PLURAL_AFTER = rf"^{_PARTNER} (genes|proteins|(transcription )?factors|enzymes|isoforms|\w+ases)\b"
 _MATERIAL_AFTER = (
     r"(?i)^ (cells|cell lines?|ecotype|accession|(micro|genome )?arrays?|gene ?chips?)\b"
 )

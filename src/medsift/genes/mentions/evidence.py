@@ -16,7 +16,7 @@ USE = ["row", "key", "lower", "species"]  # A name, written one way, in one abst
 def weigh_uses(
     candidates: pd.DataFrame, definitions: pd.DataFrame, lexicon: Lexicon
 ) -> pd.DataFrame:
-    """A row per use. `definitions` has the columns row, short and long.
+    """A row per use. `definitions` has the columns row, short and meaning.
 
     `gene` is "" where several genes have the name and the abstract does not choose. `backed` and
     `opposed` say whether the abstract shows that the name is, or is not, that of a gene.
@@ -24,6 +24,7 @@ def weigh_uses(
     uses = candidates.groupby(USE, as_index=False, sort=False).agg(
         trust=("trust", "max"),
         doubt=("doubt", "first"),
+        count=("cued", "size"),
         cued=("cued", "sum"),
         grouped=("grouped", "sum"),
     )
@@ -32,8 +33,9 @@ def weigh_uses(
     best = _best_options(options).reindex(uses.index)
     defined, other = best["fit"] > 0, best["fit"] < 0
     family = (uses["grouped"] > uses["cued"]) & (uses["trust"] < Trust.HIGH)
+    family &= 3 * uses["grouped"] >= uses["count"]
     signs = defined | best["named"] | (uses["cued"] > 0)
-    return uses.drop(columns=["cued", "grouped"]).assign(
+    return uses.drop(columns=["count", "cued", "grouped"]).assign(
         gene=best["gene"].where(~best["tied"], ""),
         confirmed=defined | best["named"],
         backed=signs & ~other & ~family,
@@ -50,7 +52,7 @@ def _options(uses: pd.DataFrame, definitions: pd.DataFrame, lexicon: Lexicon) ->
     shorts = pd.Series([key_of(short) for short in definitions["short"].tolist()], dtype=str)
     defined = options.reset_index().merge(definitions.assign(key=shorts.array), on=["row", "key"])
     fit_once = cache(lambda short, long, gene: fit(short, long, gene, lexicon))
-    fits = map(fit_once, *(defined[name].tolist() for name in ("key", "long", "gene")))
+    fits = map(fit_once, *(defined[name].tolist() for name in ("key", "meaning", "gene")))
     best = pd.Series(list(fits), defined["index"], float).groupby(level=0).max()
     return options.assign(fit=best.reindex(options.index, fill_value=0))
 

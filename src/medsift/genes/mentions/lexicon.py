@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from medsift.arrays import Bools
 from medsift.genes.mentions.spelling import key_of
 
-FAMILY_SIZE = 3  # A name is a family's when this many other genes have it with a number added.
+FAMILY_SIZE = 2  # A name is a family's when this many other genes have it with a number added.
 PREFIX_SHARE = 0.01  # Of the genes, those that must be listed with and without a species prefix.
 
 _LAST = "~"  # Sorts after every character of a key.

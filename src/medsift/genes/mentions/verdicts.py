@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from medsift.genes.mentions.forms import Trust
+from medsift.genes.mentions.forms import FAMILY, PHRASE, Trust
 
 NAME = ["key", "lower"]
 
@@ -16,7 +16,7 @@ USUAL = 0.4
 # It uses the name for something else when, of this many abstracts or more, this share at most does.
 MANY, RARE = 10, 0.2
 # It settles a shared name when this many abstracts, and this share of those that choose, agree.
-FEW, SETTLED = 3, 0.9
+FEW, SETTLED = 5, 0.9
 
 
 @dataclass(frozen=True)
@@ -46,12 +46,12 @@ class Usage:
         """The gene that a shared name stands for where its abstract does not choose.
 
         That is the one that nearly all the abstracts that do choose take. Failing that it is the
-        one whose official symbol the name is, unless most of those abstracts take another.
+        one whose official symbol the name is, unless any of those abstracts takes another.
         """
         totals = self.senses.groupby(level="key").transform("sum")
         main = self.senses[(self.senses >= SETTLED * totals) & (self.senses >= FEW)]
         contested = set(totals.index.get_level_values("key"))
-        held = set(self.senses.index[2 * self.senses > totals])
+        held = set(self.senses.index[self.senses == totals])
         official = {
             k: gene for k, gene in holders.items() if k not in contested or (k, gene) in held
         }
@@ -73,15 +73,18 @@ def refusals(
     usual = (backed >= np.maximum(2, USUAL * held)) & (backed > 2 * opposed)
     unusual = (opposed > backed) | ((held >= MANY) & (backed <= RARE * held))
     trust, here = uses["trust"], uses["backed"]
+    # A phrase or a family's name stands beside the gene's symbol by chance, now and then.
+    vague = uses["doubt"].isin([PHRASE, FAMILY])
+    credible = (backed >= USUAL * held).where(vague, ~unusual | uses["confirmed"])
     reasons: list[tuple[pd.Series, str | pd.Series]] = [
         (uses["key"].isin(excluded), "excluded by the study"),
         (trust == Trust.NONE, uses["doubt"]),
         (~uses["species"].isin(["", *species]), "has another species' prefix"),
         (uses["redefined"], "the abstract defines it as something else"),
-        (uses["opposed"] & ~uses["confirmed"], "the abstract uses it for a family"),
+        (uses["opposed"], "the abstract uses it for a family"),
         ((trust == Trust.LOW) & ~(here & usual), uses["doubt"]),
         (
-            (trust == Trust.SOME) & ~(usual | (here & ~unusual) | (here & uses["confirmed"])),
+            (trust == Trust.SOME) & ~(usual | (here & credible)),
             uses["doubt"],
         ),
         (

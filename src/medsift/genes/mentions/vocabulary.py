@@ -11,6 +11,12 @@ from medsift.genes.mentions.spelling import key_of
 
 # Enzymes, peptides, proteins, peptide hormones, cytokines and genes.
 _PRODUCTS = r"^(D08\.811|D12\.644|D12\.776|D06\.472\.699|D23\.529|G05\.360\.340\.024\.340)\."
+_ORGANISMS = r"(^| )B0[134](\.\d+){2}"  # Below such broad groups as "Plants".
+# MeSH files these under their Latin names, and some of its editions leave the English out.
+_EVERYDAY_NAMES = frozenset(
+    ["rice", "maize", "wheat", "barley", "tomato", "tobacco", "potato", "soybean", "cotton", "poplar", "pea", "apple", "grapevine", "cucumber", "rapeseed", "moss", "yeast", "fly", "worm", "human", "mouse", "murine", "rat", "bovine", "mammalian"]
+)
+_NO_NAMES = frozenset(["alpha", "beta", "gamma", "delta", "epsilon", "major", "minor", "seedling", "seedlings", "orf"])
 
 
 @dataclass(frozen=True)
@@ -21,11 +27,13 @@ class Vocabulary:
     acronyms: frozenset[str]  # "atp", "bhlh"
     proteins: frozenset[str]  # The keys of the terms for single proteins and genes: "caspase3".
     protein_codes: frozenset[str]  # The words with a number in those terms: "p53".
+    organisms: frozenset[str]  # Common names, genera and species: "rice", "oryza", "sativa".
 
     @classmethod
     def of(cls, mesh: pa.Table) -> "Vocabulary":
         entries = pc.binary_join(mesh["entry_terms"], "|")
         terms = pc.binary_join_element_wise(mesh["heading"], entries, "|").combine_chunks()
+        trees = pc.binary_join(mesh["tree_numbers"], " ").combine_chunks()
         single = _is_single_product(mesh)
         proteins = terms.filter(single)
         words, codes = _words(terms.filter(~single)), _words(proteins)
@@ -35,6 +43,7 @@ class Vocabulary:
             _lower(words.filter(~plain)),
             frozenset(map(key_of, pc.split_pattern(proteins, "|").flatten().to_pylist())),
             _lower(codes.filter(matches(codes, r"^[a-z]+\d+$"))),
+            _organisms(terms.filter(matches(trees, _ORGANISMS))),
         )
 
 
@@ -48,6 +57,12 @@ def _is_single_product(mesh: pa.Table) -> Bools:
     has_children[rows.filter(pc.is_in(numbers, parents))] = True
     single: Bools = product & ~(has_children & matches(mesh["heading"].combine_chunks(), r"s\b"))
     return single
+
+
+def _organisms(terms: pa.StringArray) -> frozenset[str]:
+    names = pc.split_pattern(terms, "|").flatten()
+    latin_or_single = names.filter(matches(names, "^[A-Z][a-z]{2,}( [a-z]{4,})?$"))
+    return (_lower(_words(latin_or_single)) | _EVERYDAY_NAMES) - _NO_NAMES
 
 
 def _words(terms: pa.StringArray) -> pa.StringArray:
