@@ -19,10 +19,11 @@ from medsift.arrays import Bools, Floats
 from medsift.compounds.features import Features
 
 RIDGE = 0.1
-MODIFIER, HEAD, BOTH, HEAD_SQUARED = 0.06, 0.2, 0.6, 0.14
-ENCODER_WEIGHT = 1.0
+MODIFIER, HEAD, BOTH, HEAD_SQUARED = 0.06, 0.2, 0.6, 0.14  # The kernel's terms.
+ENCODER_WEIGHT, BESIDE_ENCODER = 2.0, 0.2  # An encoder knows more than the other views do.
 ENCODER_SHARPNESS = (0.7, 0.8)  # For the modifier and the head.
-PRIOR_DISCOUNT = 0.0
+# The encoder's kernel is broad, and pulls scores towards the common relations. Half is taken back.
+ENCODER_DISCOUNT = 0.5
 
 ROWS_AT_ONCE = 512
 MAX_ROWS = 16_000  # The kernel matrix is quadratic: larger sets train several and average them.
@@ -34,7 +35,7 @@ class RelationClassifier:
         count = math.ceil(len(features) / MAX_ROWS)
         parts = [np.arange(first, len(features), count) for first in range(count)]
         self.members_ = [KernelRidge(features.take(rows), targets[rows]) for rows in parts]
-        self.discount_ = PRIOR_DISCOUNT * targets.mean(axis=0)
+        self.discount_ = 0 if features.encoded is None else ENCODER_DISCOUNT * targets.mean(axis=0)
         scores = np.concatenate([member.left_out for member in self.members_]) - self.discount_
         hits = targets[np.concatenate(parts), scores.argmax(axis=1)]
         # One sure hit and one sure miss stand in for the evidence that a tiny set lacks.
@@ -44,8 +45,8 @@ class RelationClassifier:
 
     def decision_function(self, features: Features) -> Floats:
         """A score per compound and relation."""
-        total = sum(member.scores(features) for member in self.members_)
-        scores: Floats = total / len(self.members_) - self.discount_
+        each = [member.scores(features) for member in self.members_]
+        scores: Floats = np.mean(each, axis=0) - self.discount_
         return scores
 
     def probability(self, scores: Floats) -> Floats:
@@ -92,6 +93,7 @@ class KernelRidge:
             block = MODIFIER * modifier + head * (HEAD + BOTH * modifier + HEAD_SQUARED * head)
             if features.encoded is not None:
                 cosines = self._directions(features.encoded[rows]) @ self.directions.T
+                block *= BESIDE_ENCODER
                 block += ENCODER_WEIGHT * np.exp(cosines - sum(ENCODER_SHARPNESS))
             yield rows, block
 

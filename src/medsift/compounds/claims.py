@@ -16,6 +16,7 @@ BEAT_LOGISTIC = "Both networks beat logistic regression"
 SCARCE = "MeSH wins when training data is scarce and nouns are unseen"
 SECOND_NOUN = "The second noun matters more than the first"
 
+COMPACT = "mesh4"  # In the paper, the smallest input that comes within 0.02 of lexical-nn.
 FAR_FEWER = 0.25  # The least share of the lexical inputs that MeSH must save.
 
 
@@ -54,9 +55,10 @@ def _comparisons(bootstrap: Bootstrap) -> Iterator[Comparison]:
         difference = mean(first, split, unseen) - mean(second, split, unseen)
         return f"Acc1 of {first} minus {second} on {where}", difference
 
-    yield Comparison(MATCHES, *lead(mesh, "lexical-nn", main), Estimate.is_zero)
-    saved = 1 - mean(mesh, main, column="inputs") / mean("lexical-nn", main, column="inputs")
-    wording = f"Share of lexical-nn's inputs that {mesh} saves on {main} (at least {FAR_FEWER})"
+    compact = COMPACT if (rows["model"] == COMPACT).any() else mesh
+    yield Comparison(MATCHES, *lead(compact, "lexical-nn", main), Estimate.is_zero)
+    saved = 1 - mean(compact, main, column="inputs") / mean("lexical-nn", main, column="inputs")
+    wording = f"Share of lexical-nn's inputs that {compact} saves on {main} (at least {FAR_FEWER})"
     yield Comparison(MATCHES, wording, saved, _is_far_fewer)
     for model in ("lexical-nn", mesh):
         yield Comparison(BEAT_LOGISTIC, *lead(model, "lexical-lr", main))

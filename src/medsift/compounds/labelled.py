@@ -33,17 +33,17 @@ class Labelled:
 def collect(examples: list[Example], normalise: Callable[[str], str], tally: Tally) -> Labelled:
     """Merge a compound's repeats, which would otherwise be both trained and tested on.
 
-    A split that the file gives is respected, so there only repeats within one part merge.
+    A split that the file gives is kept as it is: only exact repeats within one part merge.
     Relations that differ only in case are one, under their commonest spelling.
     """
     counts = Counter(name for example in examples for name in example.relations)
     spelling = {name.casefold(): name for name in sorted(counts, key=lambda n: (counts[n], n))}
     known = sorted(spelling)
-    groups: defaultdict[tuple[str, str, str], list[Example]] = defaultdict(list)
+    groups: defaultdict[tuple[str, ...], list[Example]] = defaultdict(list)
     for example in examples:
         if example.relations:
-            key = (normalise(example.modifier), normalise(example.head), example.part)
-            groups[key].append(example)
+            nouns = (normalise(example.modifier), normalise(example.head))
+            groups[*nouns, example.part, *(example[:2] if example.part else ())].append(example)
     with_relation = sum(map(len, groups.values()))
     tally.keep("labelled compounds", len(groups))
     tally.drop("labelled compounds", with_relation - len(groups), "merged with a repeat")

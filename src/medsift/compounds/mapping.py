@@ -25,6 +25,12 @@ SHORTEST_ENDING = 4
 ENDING_WITNESSES = 6  # MeSH words that must share an ending before it is trusted,
 ENDING_AGREEMENT = 0.8  # and the share of them that must lie in one branch.
 
+_SYMBOL = re.compile(r"[a-z]{3,8}\d{1,3}[a-z]?([-/]\d{1,2})*|[a-z]{2}\d[a-z]?")  # BRD4, cop1-4
+_PREFIX = re.compile(
+    r"^(auto|bio|co|de|hyper|hypo|immuno|inter|macro|micro|mono|multi|nano|neuro|non|over|photo"
+    r"|poly|post|pre|re|sub|tele|under|up|down)(?=.{5})"
+)
+
 
 class Sense(NamedTuple):
     """How a noun was mapped. `tree_number` is the one sense that the paper's models see."""
@@ -82,8 +88,10 @@ class NounMapper:
         yield self._head_of_names(noun) or self._head_of_names(american)
         head = singular(head_word(american))
         yield self._kind_of(head, "last word")
+        yield self._kind_of(_PREFIX.sub("", head), "without prefix")
         yield self._ending(head)
         yield self._vote(self.index.by_word.get(american), "word in a name")
+        yield self._whole_name("proteins", "gene symbol") if _SYMBOL.fullmatch(noun) else None
 
     def _whole_name(self, name: str, method: str = "") -> Sense | None:
         """Of several descriptors, a heading's comes first; of its tree numbers, the lowest."""

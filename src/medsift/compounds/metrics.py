@@ -72,7 +72,7 @@ def _model_rows(bootstrap: Bootstrap) -> Iterator[Row]:
 def _leader_rows(bootstrap: Bootstrap) -> Iterator[Row]:
     """The confusions of the most accurate model, and the lead of `best` over each other."""
     for split, of_split in bootstrap.rows.groupby("split", sort=False):
-        models = dict(iter(of_split.groupby("model")))
+        models = {str(model): rows for model, rows in of_split.groupby("model")}
         leader = max(models, key=lambda model: models[model]["acc1"].mean())
         if split != "5-95":
             labels = {"model": leader, "split": split}

@@ -37,7 +37,7 @@ class Trainer:
         taught = targets.any(axis=0)
         train = self._best if model == "best" else self._paper_model
         outcome = train(model, split, targets[:, taught])
-        scores = np.full((len(split.test), len(taught)), -np.inf, np.float32)
+        scores = np.full((len(split.test), targets.shape[1]), -np.inf, np.float32)
         scores[:, taught] = outcome.scores
         return outcome._replace(scores=scores)
 

@@ -26,9 +26,9 @@ class ConjugateGradientNetwork(ClassifierMixin, BaseEstimator):  # type: ignore[
     def __init__(
         self,
         hidden_sizes: Sequence[int] = (10, 30, 100),
-        alpha: float = 0.3,
+        alpha: float = 0.5,
         max_iter: int = 100,
-        tol: float = 2e-3,
+        tol: float = 4e-3,
         random_state: int | None = 0,
     ) -> None:
         self.hidden_sizes = hidden_sizes

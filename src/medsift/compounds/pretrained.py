@@ -29,6 +29,7 @@ class PretrainedEncoder:
             raise InputError("compounds.encoder", f"needs {error.name}", fix) from error
         torch.set_num_threads(workers)
         logging.set_verbosity_error()  # It would list the layers that are left out.
+        logging.disable_progress_bar()
         try:
             config = AutoConfig.from_pretrained(name)
             config.num_hidden_layers = max(1, round(config.num_hidden_layers * 2 / 3))

@@ -18,7 +18,7 @@ _COLUMNS = (
     {"split": "5-95", "metric": "acc1"},
     {"split": "5-95", "metric": "acc1_unseen", "group": "both"},
 )
-_SPLITS = {
+_SPLITS: dict[str, dict[str, float]] = {
     "50-50": {"train": 855, "test": 805, "majority": 393 / 1660},
     "5-95": {"train": 73, "test": 1587},
 }

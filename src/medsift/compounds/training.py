@@ -13,6 +13,7 @@ from scipy import sparse
 from medsift.arrays import Floats
 
 DAMPING = 10  # Keeps the weights of the rarest inputs from racing ahead of the rest.
+FIRST_SPREAD = 0.3  # Of the hidden units' first sums. Near zero lies a saddle point.
 HALVINGS = 20
 WINDOW = 5  # Progress is judged over this many steps, since single ones vary.
 
@@ -66,8 +67,8 @@ class Problem:
 
     def __init__(self, X: Any, targets: Floats, alpha: float) -> None:
         self.X, self.targets, self.alpha = X, targets, alpha
-        self.transposed = X.T.tocsr() if sparse.issparse(X) else X.T
-        self.column_squares = np.asarray((X.power(2) if sparse.issparse(X) else X**2).sum(0))
+        self.transposed = sparse.csr_array(X.T)
+        self.column_squares = self.transposed.power(2).sum(axis=1)
         self.ones = np.ones(len(targets), targets.dtype)
 
     def start(self, hidden: int, random: np.random.RandomState) -> Weights:
@@ -76,6 +77,9 @@ class Problem:
         shape = (self.X.shape[1], hidden, outputs)
         size = (shape[0] + 1) * hidden + (hidden + 1) * outputs
         weights = Weights(np.zeros(size, self.targets.dtype), shape)
+        row_length = np.sqrt(max(1, self.column_squares.sum() / rows))
+        weights.first[:] = random.normal(0, FIRST_SPREAD / row_length, weights.first.shape)
+        weights.first_bias[:] = random.normal(0, FIRST_SPREAD, hidden)
         weights.second[:] = random.normal(0, 1 / np.sqrt(hidden), weights.second.shape)
         positives = self.targets.sum(0)
         weights.second_bias[:] = np.log((positives + 1) / (rows - positives + 1))

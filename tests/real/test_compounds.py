@@ -1,0 +1,25 @@
+import pandas as pd
+import pytest
+
+from medsift.code_hash import PACKAGE
+from medsift.compounds.accuracy import mark_hits
+from medsift.compounds.experiment import run_experiment
+
+
+def hits(folder, labelled, models):
+    made = [folder / name for name in ("predictions", "curve", "nouns", "tally")]
+    mesh = PACKAGE / "data/mesh2024.parquet"
+    run_experiment(labelled, mesh, [], *made, models, 1, None, [30], 100)
+    return mark_hits(pd.read_parquet(made[0]))
+
+
+def test_logistic_baseline_on_every_test_row_of_tratz(real_data, tmp_path):
+    rows = hits(tmp_path, real_data / "compounds/tratz-coarse-random.tsv", ["lexical-lr"])
+    assert len(rows) == 3758
+    assert rows["acc1"].mean() == pytest.approx(0.765, abs=0.01)
+
+
+def test_best_leads_by_five_points_on_the_bundled_set(tmp_path):
+    rows = hits(tmp_path, PACKAGE / "data/compounds.tsv", ["lexical-nn", "mesh5", "best"])
+    accuracy = rows.pivot_table("acc1", "model", "split")
+    assert (accuracy.loc["best"] - accuracy.drop("best").max()).min() > 0.05
