@@ -56,7 +56,8 @@ def precision_curve(scores: Floats, labels: Bools) -> Floats:
     """At each of RECALLS, the precision at the first threshold that reaches it."""
     ranked, hits = np.sort(-scores), np.sort(-scores[labels])
     cuts = hits[np.maximum(np.ceil(RECALLS * len(hits) - 1e-9).astype(int) - 1, 0)]
-    return np.searchsorted(hits, cuts, "right") / np.searchsorted(ranked, cuts, "right")
+    true, predicted = np.searchsorted(hits, cuts, "right"), np.searchsorted(ranked, cuts, "right")
+    return np.asarray(true / predicted)
 
 
 def _running_sum(rows: Floats) -> Floats:

@@ -31,10 +31,10 @@ class Explainer:
     def explain(self, fit: Fit, task: int, genes: Ints) -> dict[str, pa.Array]:
         """Columns of evidence for these genes, under one task's model."""
         literature, weights = self.literature, fit.weights[:, task].copy()
-        wording = weights[: self._features] + weights[self._features : 2 * self._features]
+        wording: Floats = weights[: self._features] + weights[self._features : 2 * self._features]
         documents = scale_columns(self.profiles.centrality[genes], self._documents @ wording)
         passages = scale_columns(literature.gene_passages[genes], self._passages @ wording)
-        topics = scale_columns(self.profiles.topics[genes], fit.under[:, task] > 0)
+        topics = scale_columns(self.profiles.topics[genes], np.sign(fit.under[:, task]))
         phrases = literature.topics["phrase"].combine_chunks()
         return {
             "terms": _list(
@@ -48,7 +48,7 @@ class Explainer:
     def telling_terms(self, weights: Floats, members: Ints) -> dict[str, pa.Array]:
         """The terms that add most to the score of the class's mean gene."""
         contributions = self._contributions(weights, members)
-        mean = contributions.mean(axis=0)
+        mean: Floats = contributions.mean(axis=0)
         best = np.argsort(-mean, kind="stable")[:TELLING_TERMS]
         best = best[mean[best] > 0]
         return {

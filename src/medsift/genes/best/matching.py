@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.sparse import vstack
 
+from medsift.arrays import Floats
 from medsift.genes.features.sparse import (
     Matrix,
     cells_per_column,
@@ -47,7 +48,7 @@ def _rarest_words(weights: Matrix) -> Matrix:
 def _match(sentences: Matrix, weights: Matrix, keys: Matrix) -> Matrix:
     candidates = sentences @ keys
     held = sentences[row_of_cells(candidates)].multiply(weights[candidates.indices])
-    coverage = held.sum(axis=1)
+    coverage: Floats = held.sum(axis=1)
     strength = with_values(candidates, (coverage >= MIN_COVERAGE) * coverage**SHARPNESS)
     strength.eliminate_zeros()
     strength.sort_indices()

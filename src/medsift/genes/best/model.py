@@ -73,7 +73,7 @@ class Learner:
         abstracts = np.maximum(self.profiles.abstracts, 1)[:, None]
         positive = POSITIVE_WEIGHT / (1 + FAME_DISCOUNT * np.log(abstracts))
         trust = np.select([signs > 0, signs < 0], [positive, 1], UNLABELLED_WEIGHT)
-        return trust * self._has_text[:, None]
+        return np.where(self._has_text[:, None], trust, 0)
 
     def _prior(self, terms: list[str], learnt_scores: Floats) -> Fit:
         vectors, topics = self.profiles.vectors, self.profiles.topics

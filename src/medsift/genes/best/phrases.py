@@ -36,7 +36,7 @@ class Vocabulary:
         chunks = [chunk for texts in (corpus, *others) for chunk in texts.words.chunks]
         self._words = sorted_distinct(pa.chunked_array(chunks, pa.string()))
         # Porter's rules keep "meiosis" apart from "meiotic", and GO prefers the adjective.
-        stems = pc.replace_substring_regex(stem(self._words), "(...)si$", r"\1t")
+        stems = pc.replace_substring_regex(stem(self._words), "(...)(si|tic)$", r"\1t")
         distinct = sorted_distinct(stems)
         self.stems = len(distinct)
         self._stem_of_word = places(stems, distinct)

@@ -40,7 +40,7 @@ class Weighting:
         is_stem = np.arange(len(spread)) < literature.vocabulary.stems
         documents = np.count_nonzero(np.diff(literature.documents.indptr)[visible])
         recurs = spread >= np.where(is_stem, 2, MIN_PAIR_COUNT)
-        idf = recurs * np.log((2 + documents) / (1 + spread))
+        idf = np.where(recurs, np.log((2 + documents) / (1 + spread)), 0)
         matched = visible.astype(np.float32) @ literature.document_topics
         return cls(idf, is_stem, 1 / np.sqrt(1 + matched / (COMMON_TOPIC * (1 + documents))))
 
@@ -86,8 +86,8 @@ class Profiles:
 
 def _centrality(sentences: Matrix) -> Matrix:
     """An abstract counts for a gene by the gene's share of its mentions: 1 if it names no other."""
-    most, total = sentences.max(axis=0).toarray(), sentences.sum(axis=0)
-    return scale_columns(sentences, 1 / np.sqrt(np.maximum(most * total, 1)))
+    most = sentences.max(axis=0).toarray()
+    return scale_columns(sentences, 1 / np.sqrt(np.maximum(most * sentences.sum(axis=0), 1)))
 
 
 def _unit_rows(flags: Matrix) -> Matrix:

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from medsift.arrays import Floats
+from medsift.arrays import Bools, Floats
 from medsift.genes.features.sparse import Matrix, cells_per_column, column_dots
 
 STEPS = 8  # The ranking stops changing well before the last digit does.
 
 
-def fit_ridges(vectors: Matrix, targets: Floats, weights: Floats, penalty: float) -> Floats:
+def fit_ridges(vectors: Matrix, targets: Bools, weights: Floats, penalty: float) -> Floats:
     """Features by tasks: the w that minimise  sum(weight * (x.w + b - target)^2) + penalty * |w|^2.
 
     `targets` and `weights` have a column per task. Conjugate gradients on the dual problem need no
@@ -21,9 +21,9 @@ def fit_ridges(vectors: Matrix, targets: Floats, weights: Floats, penalty: float
 
     def centred(columns: Floats) -> Floats:
         """Projecting the constant out leaves b unpenalised."""
-        return columns - bias * column_dots(bias, columns)
+        return np.asarray(columns - bias * column_dots(bias, columns))
 
-    residual = centred(root * targets.astype(np.float32))
+    residual = centred(root * targets)
     duals, direction, error = np.zeros_like(residual), residual, column_dots(residual, residual)
     for _ in range(STEPS):
         image = centred(root * (by_feature.T @ (by_feature @ (root * direction))))

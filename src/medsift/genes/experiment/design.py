@@ -8,6 +8,7 @@ import pyarrow.parquet as pq
 
 from medsift.accounting import Tally
 from medsift.errors import InputError
+from medsift.genes.catalogue.examples import examples
 from medsift.genes.experiment.membership import cited_documents, find_members, write_classes
 from medsift.genes.features.sparse import places, sorted_distinct
 from medsift.genes.ontology import Ontology
@@ -25,7 +26,7 @@ def write_design(
 ) -> None:
     genes = sorted_distinct(pq.read_table(mentions, columns=["gene"])["gene"])
     labels, rows = pq.read_table(annotations), pq.read_table(classes).to_pylist()
-    _require_overlap(genes, sorted_distinct(labels["gene"]))
+    _require_overlap(genes, sorted_distinct(labels.filter(labels["accepted"])["gene"]))
     hierarchy = Ontology.read(ontology)
     found = [find_members(row, genes, labels, hierarchy, min_positives) for row in rows]
     write_classes(found, members)
@@ -44,7 +45,7 @@ def write_design(
 
 def _require_overlap(mentioned: pa.Array, labelled: pa.Array) -> None:
     if (places(mentioned, labelled) < 0).all():
-        left, right = (", ".join(ids[:5].to_pylist()) or "none" for ids in (mentioned, labelled))
+        left, right = examples(mentioned.to_pylist()), examples(labelled.to_pylist())
         raise InputError(
             "genes.labels",
             f"no labelled gene is mentioned in the corpus (mentioned: {left}; labelled: {right})",

@@ -42,7 +42,7 @@ class Split:
         """Which test genes form test 2: all of the rarer label, and as many of the other."""
         labels = self.test_labels
         nth_of_its_label = np.where(labels, np.cumsum(labels), np.cumsum(~labels))
-        return nth_of_its_label <= min(labels.sum(), (~labels).sum())
+        return nth_of_its_label <= int(min(labels.sum(), (~labels).sum()))
 
 
 @dataclass(frozen=True)

@@ -86,7 +86,7 @@ def _write(
 
 
 def _frequency(found: Counts) -> Ints:
-    return found.matrix.sum(axis=0, dtype=np.int64)
+    return np.asarray(found.matrix.sum(axis=0, dtype=np.int64))
 
 
 def _write_matrix(kind: str, found: Counts, links: Counts, path: Path) -> None:

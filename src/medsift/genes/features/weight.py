@@ -6,7 +6,7 @@ from medsift.arrays import Bools, Floats, Ints
 from medsift.genes.features.sparse import Matrix, hide_columns, row_of_cells, with_values
 
 
-def paper_weights(pooled: Matrix, links: Matrix, frequency: Floats) -> Matrix:
+def paper_weights(pooled: Matrix, links: Matrix, frequency: Floats | Ints) -> Matrix:
     """The paper's formula (1), for each feature w that co-occurs with a gene g:
 
         log( (1 + sum over j in R_g of f_j(w)) / (N_w * (1 + |R_g|)) )

@@ -1,0 +1,127 @@
+"""A small invented gene study, as the tables that the gene experiment reads."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from medsift.corpus import survivors
+from medsift.genes import ontology
+from medsift.genes.best.literature import index_literature
+from medsift.genes.catalogue.stage import ANNOTATIONS
+from medsift.genes.experiment.membership import find_members
+from medsift.genes.features.sparse import sorted_distinct
+from medsift.text.store import write_tokens
+from medsift.text.tagger import tag
+from medsift.text.tokeniser import tokenise
+
+# Each subject's GO id, and what its abstracts say.
+SUBJECTS = {
+    "GO:11": ["sugar transport", "carrier", "uptake", "phloem", "efflux"],
+    "GO:21": ["spindle assembly", "kinetochore", "anaphase", "cohesin", "centromere"],
+    "GO:31": ["response to cold", "freezing", "acclimation", "frost", "chilling"],
+}
+TERMS = {
+    "GO:1": ("transport", []),
+    "GO:2": ("cell cycle", []),
+    "GO:3": ("response to stress", []),
+    "GO:11": ("sugar transport", ["GO:1"]),
+    "GO:21": ("spindle assembly", ["GO:2"]),
+    "GO:31": ("response to cold", ["GO:3"]),
+    "GO:4": ("photosynthesis", []),
+}
+FILLER = [f"filler{number}" for number in range(150)]
+
+
+@dataclass(frozen=True)
+class Study:
+    abstracts: dict
+    mentions: list
+    annotations: list
+    terms: dict
+    classes: tuple = ("GO:1", "GO:2")
+    aspect: str = "P"
+
+    @property
+    def genes(self):
+        return sorted_distinct(pa.array([row["gene"] for row in self.mentions]))
+
+    def tables(self):
+        genes = self.genes
+        terms = [
+            {"term": term, "name": name, "aspect": self.aspect, "synonyms": [], "parents": parents}
+            for term, (name, parents) in self.terms.items()
+        ]
+        classes = [
+            {"class": term, "term": term, "name": term, "aspect": self.aspect, "problem": ""}
+            for term in self.classes
+        ]
+        names = {"gene": genes, "symbol": genes, "alias": genes, "kind": ["symbol"] * len(genes)}
+        rows = [{"aspect": self.aspect} | row for row in self.annotations]
+        return {
+            "mentions": pa.Table.from_pylist(self.mentions),
+            "names": pa.table(names),
+            "annotations": pa.Table.from_pylist(rows, ANNOTATIONS),
+            "ontology": pa.Table.from_pylist(terms, ontology.SCHEMA),
+            "classes": pa.Table.from_pylist(classes),
+        }
+
+    def shards(self, size=10_000):
+        texts = {"id": list(self.abstracts), "title": [""] * len(self.abstracts)}
+        table = pa.table(texts | {"abstract": list(self.abstracts.values())})
+        return [tag(tokenise(*batch.columns)) for batch in table.to_batches(size)]
+
+    def gene_classes(self):
+        tables = self.tables()
+        hierarchy = ontology.Ontology(tables["ontology"])
+        rows = tables["classes"].to_pylist()
+        return [find_members(row, self.genes, tables["annotations"], hierarchy, 4) for row in rows]
+
+    def literature(self, shard_size=10_000):
+        tables = self.tables()
+        sources = tables["mentions"], tables["names"], ontology.Ontology(tables["ontology"])
+        return index_literature(self.shards(shard_size), *sources, self.gene_classes())
+
+    def write(self, folder):
+        """The path of each file, by the name of the argument that takes it."""
+        tables = self.tables() | {
+            "corpus": pa.table({"id": list(self.abstracts)}),
+            "survivors": pa.table([["batch"], [[True] * len(self.abstracts)]], survivors.SCHEMA),
+        }
+        paths = {name: folder / f"{name}.parquet" for name in tables}
+        for name, table in tables.items():
+            pq.write_table(table, paths[name])
+        write_tokens(self.shards(), folder / "batch.parquet")
+        return paths | {"tokens": [folder / "batch.parquet"]}
+
+    def with_shuffled_labels(self, seed):
+        genes = [row["gene"] for row in self.annotations]
+        dealt = zip(self.annotations, np.random.default_rng(seed).permutation(genes), strict=True)
+        return replace(self, annotations=[row | {"gene": str(gene)} for row, gene in dealt])
+
+
+def annotation(gene, term, evidence="IMP", negated=False, pmids=()):
+    accepted = evidence != "IEA" and not negated
+    flags = {"negated": negated, "accepted": accepted}
+    return {"gene": gene, "term": term, "evidence": evidence, "pmids": list(pmids)} | flags
+
+
+def invent_study(genes=150, abstracts_each=4):
+    """Gene n is about subject n % 3. Every fifth gene has no annotation."""
+    random = np.random.default_rng(0)
+    abstracts, mentions, annotations = {}, [], []
+    for number in range(genes):
+        gene, term = f"XG{number:03}", list(SUBJECTS)[number % 3]
+        for _ in range(abstracts_each):
+            document = str(1000 + len(abstracts))
+            first, second = random.choice(SUBJECTS[term], 2)
+            filler = " ".join(random.choice(FILLER, 8))
+            abstracts[document] = (
+                f"We studied {filler} and {first}. Loss of {gene} alters {second}."
+            )
+            place = {"gene": gene, "document": document, "sentence": 1}
+            mentions.append(place | {"text": gene, "alias": gene})
+        if number % 5:
+            annotations.append(annotation(gene, term, pmids=[document]))
+    return Study(abstracts, mentions, annotations, TERMS)

@@ -1,0 +1,108 @@
+import math
+from collections import Counter
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from medsift.genes.features.counts import Counts
+from medsift.genes.features.stage import write_pmid_features, write_word_features
+from medsift.genes.features.terms import count_terms, names_a_gene
+from medsift.genes.features.words import count_lemmas, count_words, merge_stems, split_words
+from support.gene_study import Study, invent_study
+
+
+def as_dict(counts, row=0):
+    cells = zip(counts.columns.to_pylist(), counts.matrix.toarray()[row], strict=True)
+    return {name: count for name, count in cells if count}
+
+
+def shards_of(*texts):
+    return Study({str(number): text for number, text in enumerate(texts)}, [], [], {}).shards()
+
+
+def outputs(folder):
+    return {name: folder / name for name in ("counts", "matrix", "vocabulary", "tally")}
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Light-induced", ["light", "induced"]),
+        ("p53/Cdc28", ["p53", "cdc28"]),
+        ("IL-2", ["il"]),
+        ("NF-κB", ["nf", "κb"]),
+        ("loss-of-function", ["loss", "function"]),
+        ("0.05", []),
+        ("The", []),
+        ("", []),
+    ],
+)
+def test_a_word_is_an_alphanumeric_run_but_no_number_or_stop_word(text, words):
+    assert split_words(pa.array([text])).to_pylist() == [words]
+
+
+def test_lemmas_and_stems_merge_the_same_words():
+    [tokens] = shards_of("The nuclei were dividing. A nucleus divides in 2 cells.")
+    words = count_words(tokens)
+    assert as_dict(words) == {"nuclei": 1, "dividing": 1, "nucleus": 1, "divides": 1, "cells": 1}
+    assert as_dict(count_lemmas(tokens)) == {"nucleus": 2, "divide": 2, "cell": 1}
+    assert as_dict(merge_stems(words)) == {"nuclei": 1, "nucleu": 1, "divid": 2, "cell": 1}
+
+
+def test_counts_ignore_the_shards_and_survive_a_file(tmp_path):
+    study = invent_study(12)
+    whole = Counts.stack(map(count_words, study.shards()))
+    Counts.stack(map(count_words, study.shards(7)[::-1])).write(tmp_path / "counts")
+    read = Counts.read(tmp_path / "counts")
+    assert (read.rows, read.columns) == (whole.rows, whole.columns)
+    assert (read.matrix != whole.matrix).nnz == 0
+
+
+def test_the_matrix_holds_the_papers_weight(tmp_path):
+    study = invent_study(9)
+    study.abstracts["1"] = "Frost and filler3, but no gene."
+    files = study.write(tmp_path)
+    sources = files["tokens"], files["survivors"], files["mentions"]
+    write_word_features("words", *sources, **outputs(tmp_path))
+
+    texts = split_words(pa.array(study.abstracts.values())).to_pylist()
+    words = dict(zip(study.abstracts, texts, strict=True))
+    overall = Counter(word for text in texts for word in text)
+    expected = {}
+    for gene in study.genes.to_pylist():
+        relevant = [row["document"] for row in study.mentions if row["gene"] == gene]
+        for word, count in Counter(w for document in relevant for w in words[document]).items():
+            expected[gene, word] = math.log((1 + count) / (overall[word] * (1 + len(relevant))))
+
+    matrix, vocabulary = (pq.read_table(tmp_path / n).to_pandas() for n in ("matrix", "vocabulary"))
+    found = {(it.gene, it.name): it.weight for it in matrix.merge(vocabulary).itertuples()}
+    assert found == pytest.approx(expected, abs=1e-5)
+    assert "gene" not in set(vocabulary["name"])
+
+
+def test_pmids_are_binary(tmp_path):
+    study = invent_study(3)
+    study.mentions.append(study.mentions[0])
+    files = study.write(tmp_path)
+    write_pmid_features(files["corpus"], files["mentions"], **outputs(tmp_path))
+    assert pq.read_table(tmp_path / "matrix")["weight"].to_pylist() == [1] * 12
+
+
+def test_gene_names_are_not_terms():
+    variants = {
+        "flowering locus C": "FLC",
+        "Cdc28 protein": "",
+        "FLC expression": "expression of FLC",
+        "cell cycle": "cell-cycle",
+    }
+    terms = pa.table({"term": list(variants), "variants": list(variants.values())})
+    assert names_a_gene(terms, pa.array(["flc", "CDC28"])).tolist() == [True, True, False, False]
+
+
+def test_terms_are_counted_in_surviving_documents_only():
+    terms = pa.table({"key": np.array([2**63 + 1, 5], np.uint64), "term": ["b c", "a b"]})
+    keys = np.array([5, 2**63 + 1, 2**63, 5], np.uint64)
+    found = pa.table({"document": ["1", "1", "1", "gone"], "key": keys, "count": [2, 3, 4, 5]})
+    assert as_dict(count_terms(terms, [found], pa.array(["1"]))) == {"a b": 2, "b c": 3}
