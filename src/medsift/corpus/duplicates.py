@@ -2,6 +2,8 @@
 
 import logging
 from collections import Counter
+from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +14,9 @@ from medsift.accounting import Tally
 from medsift.arrays import Bools, offsets_of
 from medsift.corpus.survivors import SCHEMA
 from medsift.database import connect
+from medsift.errors import InputError
 
+NUMBERED_ROWS = 20  # Ids that count from 0 or 1 for this long are row numbers.
 _NOTICE = "deletion notice"
 
 # Nearly all ids occur once, so they are set aside by a count before anything is sorted.
@@ -45,9 +49,14 @@ def find_survivors(
     survivors: Path,
     tally: Path,
     keep_retracted: bool = False,
+    sources: Sequence[str] = (),
     workers: int = 1,
 ) -> None:
-    """Keep one record per id: of those not deleted later, the last of the highest version."""
+    """Keep one record per id: of those not deleted later, the last of the highest version.
+
+    `sources` names the first file of each batch, for messages.
+    """
+    _refuse_row_numbers(dict(zip(sources or map(str, records), records, strict=True)))
     starts = offsets_of(np.array([pq.read_metadata(path).num_rows for path in records], int))
     keep: Bools = np.ones(starts[-1], bool)
     reasons: Counter[str] = Counter()
@@ -67,3 +76,22 @@ def find_survivors(
         counts.drop("records", reasons[reason], reason)
     counts.write(tally)
     logging.info("%d documents; dropped: %s", keep.sum(), dict(reasons))
+
+
+def _refuse_row_numbers(batches: dict[str, Path]) -> None:
+    """Of two unrelated tables that each number their rows, one would replace the other."""
+    numbering = [list(map(str, range(start, start + NUMBERED_ROWS))) for start in (0, 1)]
+    seen: dict[str, set[tuple[str, str]]] = {}
+    for source, path in batches.items():
+        if _top(path, "id") not in numbering:
+            continue
+        texts = set(zip(_top(path, "title"), _top(path, "abstract"), strict=True))
+        if other := next((name for name in seen if seen[name].isdisjoint(texts)), None):
+            problem = f"has row numbers for ids, as {other} has, so one would replace the other"
+            raise InputError(source, problem, "Make the ids distinct, or remove the id column")
+        seen[source] = texts
+
+
+def _top(path: Path, column: str) -> list[str]:
+    batches = pq.ParquetFile(path).iter_batches(NUMBERED_ROWS, columns=[column])
+    return [value for top in islice(batches, 1) for value in top[column].to_pylist()]

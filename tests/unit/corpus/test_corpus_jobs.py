@@ -159,3 +159,14 @@ def test_mesh_is_converted_and_counted(tmp_path):
     convert_mesh(source, tmp_path / "mesh", tmp_path / "tally")
     assert [row["heading"] for row in rows(tmp_path / "mesh")] == ["Liver", "Male"]
     assert counts(tmp_path / "tally")["kept", "no tree number"] == 1
+
+
+def test_two_tables_that_number_their_rows_do_not_replace_each_other(tmp_path):
+    def numbered(name, topic):
+        lines = "".join(f"{row},On {topic} {row}.\n" for row in range(1, 31))
+        return read(tmp_path, [write(tmp_path / f"{name}.csv", "id,abstract\n" + lines)], name)
+
+    yeast, copy, mice = numbered("a", "yeast"), numbered("b", "yeast"), numbered("c", "mice")
+    assert len(documents(tmp_path, [yeast, copy])) == 30
+    with pytest.raises(InputError, match=r"c\.csv: has row numbers for ids, as a\.csv has"):
+        documents(tmp_path, [yeast, mice], sources=["a.csv", "c.csv"])
