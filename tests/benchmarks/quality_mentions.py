@@ -73,7 +73,7 @@ def judged_precision(found):
     judged = pd.read_csv(JUDGED, sep="\t", dtype={"document": str}, keep_default_na=False)
     place = ["document", "gene", "text"]
     still = judged.merge(found[place].drop_duplicates())
-    precision = (still["fault"] == "").mean()
+    precision = (still["model_labelled_fault"] == "").mean()
     return {
         "set": "Arabidopsis, model-labelled sample",
         "items": len(still),

@@ -1,4 +1,4 @@
-"""What MeSH says of a name: that it is a protein's, or a word with other uses."""
+"""What MeSH says of a name: that it is a protein's, an organism's, or a word with other uses."""
 
 from dataclasses import dataclass
 
@@ -13,10 +13,11 @@ from medsift.genes.mentions.spelling import key_of
 _PRODUCTS = r"^(D08\.811|D12\.644|D12\.776|D06\.472\.699|D23\.529|G05\.360\.340\.024\.340)\."
 _ORGANISMS = r"(^| )B0[134](\.\d+){2}"  # Below such broad groups as "Plants".
 # MeSH files these under their Latin names, and some of its editions leave the English out.
-_EVERYDAY_NAMES = frozenset(
-    ["rice", "maize", "wheat", "barley", "tomato", "tobacco", "potato", "soybean", "cotton", "poplar", "pea", "apple", "grapevine", "cucumber", "rapeseed", "moss", "yeast", "fly", "worm", "human", "mouse", "murine", "rat", "bovine", "mammalian"]
-)
-_NO_NAMES = frozenset(["alpha", "beta", "gamma", "delta", "epsilon", "major", "minor", "seedling", "seedlings", "orf"])
+_EVERYDAY_NAMES = """
+    rice maize wheat barley tomato tobacco potato soybean cotton poplar pea apple grapevine cucumber
+    rapeseed moss yeast fly worm human mouse murine rat bovine mammalian
+"""
+_NO_NAMES = "alpha beta gamma delta epsilon major minor seedling seedlings orf"
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ def _is_single_product(mesh: pa.Table) -> Bools:
 def _organisms(terms: pa.StringArray) -> frozenset[str]:
     names = pc.split_pattern(terms, "|").flatten()
     latin_or_single = names.filter(matches(names, "^[A-Z][a-z]{2,}( [a-z]{4,})?$"))
-    return (_lower(_words(latin_or_single)) | _EVERYDAY_NAMES) - _NO_NAMES
+    return _lower(_words(latin_or_single)).union(_EVERYDAY_NAMES.split()) - set(_NO_NAMES.split())
 
 
 def _words(terms: pa.StringArray) -> pa.StringArray:
