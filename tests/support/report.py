@@ -29,18 +29,9 @@ def save(path, rows, columns):
 
 def term_table(path, rows):
     """From each term, its frequency and its MeSH id."""
-    columns = [
-        "term",
-        "score",
-        "c_value",
-        "frequency",
-        "documents",
-        "variants",
-        "mesh",
-        "mesh_heading",
-    ]
+    columns = "term score c_value frequency documents variants mesh mesh_heading"
     full = [(term, 1.0, 1.0, count, 1, term, mesh, mesh and term) for term, count, mesh in rows]
-    return save(path, full, columns)
+    return save(path, full, columns.split())
 
 
 def corpus_files(folder):
@@ -91,20 +82,10 @@ def gene_files(folder, models):
         ("CDC28", "matched", "", "g00", "CDC28", 7, 3, "Cdc28p", "31415926"),
         (MARKUP, "refused", "a common word", "g01", MARKUP, 2, 1, MARKUP, MARKUP),
     ]
-    columns = [
-        "alias",
-        "status",
-        "reason",
-        "gene",
-        "symbol",
-        "count",
-        "documents",
-        "example",
-        "example_document",
-    ]
+    columns = "alias status reason gene symbol count documents example example_document"
     return files | {
         "gene_classes": save(folder / "classes.parquet", terms, ["class", "term"]),
-        "aliases": save(folder / "aliases.tsv", aliases, columns),
+        "aliases": save(folder / "aliases.tsv", aliases, columns.split()),
     }
 
 

@@ -38,6 +38,7 @@ if settings.genes:
         SHOWN["telling_terms"] = "results/genes/telling_terms.tsv"
         NOT_SHOWN.append("results/genes/suggestions.xlsx")
 
+# Every study runs the compound experiment, on the bundled set if it has none of its own.
 SHOWN["compound_metrics"] = "results/compounds/metrics.tsv"
 SHOWN["compound_claims"] = "results/compounds/claims.tsv"
 NOT_SHOWN.append("results/compounds/predictions.parquet")

@@ -116,7 +116,7 @@ def _confusion(results: CompoundResults) -> Figure:
     for row, column in np.argwhere(shares >= SMALLEST_PRINTED):
         colour = "white" if shares[row, column] > 0.55 else INK
         percent = f"{100 * shares[row, column]:.0f}"
-        axes.text(column, row, percent, color=colour, size=8, ha="center", va="center_baseline")
+        axes.text(column, row, percent, color=colour, size=7.5, ha="center", va="center_baseline")
     slanted: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
     axes.set_xticks(range(len(guesses)), list(map(short, guesses)), **slanted)
     axes.set_yticks(range(len(truths)), list(map(short, truths)))

@@ -58,8 +58,9 @@ _LOOKS = {
 
 
 def look(model: str) -> dict[str, Any]:
-    """The MeSH levels share one."""
-    return dict(zip(("color", "linestyle", "marker"), _LOOKS[model.rstrip("23456")], strict=True))
+    """The MeSH levels share one, and a model that has none of its own is grey."""
+    style = _LOOKS.get(model.rstrip("23456"), (GREY, "-", "o"))
+    return dict(zip(("color", "linestyle", "marker"), style, strict=True))
 
 
 def panels(count: int, height: float, columns: int = 4, **share: Any) -> tuple[Figure, list[Axes]]:
