@@ -6,6 +6,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+TOOLS := .venv/tools-installed
 CODE := src tests tools workflow
 
 .PHONY: example test check benchmarks pins
@@ -17,19 +18,22 @@ example: $(INSTALLED)
 test: check
 	$(BIN)/pytest --numprocesses auto --dist loadfile
 
-check: $(INSTALLED)
+check: $(TOOLS)
 	$(BIN)/ruff check $(CODE)
 	$(BIN)/ruff format --check $(CODE)
 	$(BIN)/mypy
 	$(BIN)/snakefmt --check Snakefile workflow/rules
 	$(BIN)/snakemake --lint
 
-$(INSTALLED): pyproject.toml envs/requirements.txt envs/requirements-dev.txt
+$(INSTALLED): pyproject.toml envs/requirements.txt
 	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("medsift needs Python 3.11 or later: make PYTHON=python3.12")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --no-deps -r envs/requirements.txt -r envs/requirements-dev.txt
-	$(BIN)/pip install --quiet --no-deps --no-build-isolation --editable .
+	$(BIN)/pip install --quiet --no-deps --requirement envs/requirements.txt --editable .
 	$(BIN)/python -m compileall -q src
+	touch $@
+
+$(TOOLS): envs/requirements-dev.txt $(INSTALLED)
+	$(BIN)/pip install --quiet --no-deps --requirement $<
 	touch $@
 
 config.yaml: $(wildcard src/medsift/settings.py src/medsift/*/settings.py) | $(INSTALLED)
@@ -38,7 +42,7 @@ config.yaml: $(wildcard src/medsift/settings.py src/medsift/*/settings.py) | $(I
 export MEDSIFT_NLM ?= $(CURDIR)/.benchmarks/nlm
 export MEDSIFT_PEERS ?= $(CURDIR)/.benchmarks/peers/bin/python
 
-benchmarks: $(INSTALLED) | .benchmarks/nlm .benchmarks/peers
+benchmarks: $(TOOLS) | .benchmarks/nlm .benchmarks/peers
 	$(BIN)/uv pip install --quiet --python .venv --group peers -c envs/requirements.txt
 	PYTHONPATH=tests OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks $(ONLY)
 
@@ -47,12 +51,12 @@ benchmarks: $(INSTALLED) | .benchmarks/nlm .benchmarks/peers
 	    $(BIN)/medsift run --cores 1 --until download -d .benchmarks --configfile pubmed-sample \
 	    && mkdir $@ && ln .benchmarks/downloads/files/*/*.xml.gz $@; }
 
-.benchmarks/peers: | $(INSTALLED)
+.benchmarks/peers: | $(TOOLS)
 	test -x "$$MEDSIFT_PEERS" || { \
 	    $(BIN)/python -m venv $@ && $(BIN)/uv pip install --quiet --python $@ --group term-peers \
 	    && $@/bin/python -m spacy download en_core_web_sm; } || { rm -rf $@; false; }
 
 PIN := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate --no-emit-package pip
-pins:
+pins: | $(TOOLS)
 	$(PIN) pyproject.toml -o envs/requirements.txt
 	$(PIN) --group dev -c envs/requirements.txt -o envs/requirements-dev.txt

@@ -93,6 +93,8 @@ def slurm(tmp_path):
         start("slurmctld", "-D")
         start("slurmd", "-D")
         wait_until(lambda: subprocess.getoutput("sinfo --noheader --format=%t") == "idle")
+        # A job that outlives the daemons never ends.
+        stack.callback(wait_until, lambda: not subprocess.getoutput("squeue --noheader"))
         stack.callback(subprocess.run, ["scancel", "--me"])
         yield
 
@@ -100,7 +102,7 @@ def slurm(tmp_path):
 def wait_until(condition):
     deadline = time.monotonic() + 60
     while not condition():
-        assert time.monotonic() < deadline, "Slurm did not start: see daemons.log"
+        assert time.monotonic() < deadline, "Slurm does not answer: see daemons.log"
         time.sleep(0.5)
 
 
