@@ -58,6 +58,7 @@ def test_a_suggestion_shows_its_evidence(results):
     assert set(row["terms"].split("|")[0].split()) & words
     assert sorted(row["pmids"].split("|")) == ["1000", "1001", "1002", "1003"]
     assert row["sentence"].startswith(f"Loss of {NEW} alters")
+    assert row["sentence"] in STUDY.abstracts[row["pmids"].split("|")[0]]
 
 
 def test_the_telling_terms_are_the_classs_own(results):

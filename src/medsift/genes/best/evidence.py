@@ -32,17 +32,19 @@ class Explainer:
         """Columns of evidence for these genes, under one task's model."""
         literature, weights = self.literature, fit.weights[:, task].copy()
         wording: Floats = weights[: self._features] + weights[self._features : 2 * self._features]
-        documents = scale_columns(self.profiles.centrality[genes], self._documents @ wording)
+        terms = _heaviest(self._contributions(weights, genes), TERMS, least=0)
+        centrality = self.profiles.centrality[genes]
+        documents = _heaviest(scale_columns(centrality, self._documents @ wording), PMIDS)
         passages = scale_columns(literature.gene_passages[genes], self._passages @ wording)
+        source = literature.passage_document[passages.indices]
+        passages.data[source != documents[row_of_cells(passages), 0]] = -np.inf  # First PMID only.
         topics = scale_columns(self.profiles.topics[genes], np.sign(fit.under[:, task]))
         phrases = literature.topics["phrase"].combine_chunks()
         return {
-            "terms": _list(
-                self._contributions(weights, genes), literature.vocabulary.spellings, TERMS, 0
-            ),
-            "pmids": _list(documents, literature.links.columns, PMIDS),
-            "sentence": _list(passages, literature.passage_text, 1),
-            "ontology_terms": _list(topics, phrases, TOPICS, MIN_TOPIC_SHARE),
+            "terms": _joined(literature.vocabulary.spellings, terms),
+            "pmids": _joined(literature.links.columns, documents),
+            "sentence": _joined(literature.passage_text, _heaviest(passages, 1)),
+            "ontology_terms": _joined(phrases, _heaviest(topics, TOPICS, MIN_TOPIC_SHARE)),
         }
 
     def telling_terms(self, weights: Floats, members: Ints) -> dict[str, pa.Array]:
@@ -69,8 +71,8 @@ class Explainer:
         return count_pairs(columns, columns % self._features, shape)
 
 
-def _list(weights: Matrix, names: pa.Array, most: int, least: float = -np.inf) -> pa.Array:
-    """Per row, the names of its heaviest columns above `least`, heaviest first."""
+def _heaviest(weights: Matrix, most: int, least: float = -np.inf) -> Ints:
+    """Per row, its heaviest columns above `least`, heaviest first, padded with -1."""
     filled = np.flatnonzero(np.diff(weights.indptr))
     values, row = weights.data.copy(), row_of_cells(weights)
     chosen = np.full((weights.shape[0], most), -1)
@@ -80,7 +82,9 @@ def _list(weights: Matrix, names: pa.Array, most: int, least: float = -np.inf) -
         cells = np.flatnonzero((values == top[row]) & (values > least))
         rows, first = np.unique(row[cells], return_index=True)
         chosen[rows, place], values[cells[first]] = weights.indices[cells[first]], -np.inf
-    lists = pa.ListArray.from_arrays(
-        offsets_of((chosen >= 0).sum(axis=1)), names.take(chosen[chosen >= 0])
-    )
-    return pc.binary_join(lists, "|")
+    return chosen
+
+
+def _joined(names: pa.Array, chosen: Ints) -> pa.Array:
+    offsets = offsets_of((chosen >= 0).sum(axis=1))
+    return pc.binary_join(pa.ListArray.from_arrays(offsets, names.take(chosen[chosen >= 0])), "|")

@@ -24,6 +24,7 @@ from medsift.genes.features.sparse import (
 )
 from medsift.genes.features.words import split_words
 from medsift.genes.ontology import Ontology
+from medsift.terms.stop_list import NOT_IN_TERMS
 from medsift.text.store import read_tokens
 from medsift.text.tokens import Tokens
 
@@ -76,7 +77,7 @@ def index_literature(
     document = places(sentences["document"], ids)
     is_passage = np.asarray(sentences["text"].is_valid())
     mentioning = _sentence_of(mentions, sentences["document"])
-    passage = offsets_of(is_passage.view(np.int8))[mentioning]
+    passage = offsets_of(is_passage)[mentioning]
     shape = (len(links.rows), int(is_passage.sum()))
 
     names = names.filter(places(names["gene"], links.rows) >= 0)
@@ -84,8 +85,8 @@ def index_literature(
     topics = _topics(ontology, classes)
     texts = [
         Texts.of(sentences["words"].combine_chunks()),
-        Texts.of(split_words(full_names["alias"].combine_chunks())),
-        Texts.of(split_words(topics["phrase"].combine_chunks())),
+        Texts.of(_words(full_names["alias"].combine_chunks())),
+        Texts.of(_words(topics["phrase"].combine_chunks())),
     ]
     vocabulary = Vocabulary(*texts)
     by_sentence, by_name, by_topic = map(vocabulary.encode, texts)
@@ -121,7 +122,7 @@ def _read_sentences(shards: Iterable[Tokens], mentions: pa.Table) -> tuple[pa.Ar
 
 def _sentences(tokens: Tokens, mentions: pa.Table) -> pa.Table:
     """Each sentence's document and words, and its text if it mentions a gene."""
-    words = split_words(tokens.words).take(tokens.word)
+    words = _words(tokens.words).take(tokens.word)
     bounds = tokens.sentence_offsets
     document = tokens.ids.take(tokens.document[bounds[:-1]])
     here = mentions.filter(places(mentions["document"], tokens.ids) >= 0)
@@ -130,6 +131,11 @@ def _sentences(tokens: Tokens, mentions: pa.Table) -> pa.Table:
     text = tokens.text(bounds[passages], bounds[passages + 1]).take(pa.array(place, mask=place < 0))
     by_sentence = pa.ListArray.from_arrays(words.offsets.take(bounds), words.values)
     return pa.table({"document": document, "words": by_sentence, "text": text})
+
+
+def _words(texts: pa.Array) -> pa.ListArray:
+    """Words of comment go too: they make poor evidence, and "important" stems to "import"."""
+    return split_words(texts, NOT_IN_TERMS)
 
 
 def _sentence_of(mentions: pa.Table, document_of_sentence: pa.Array) -> Ints:

@@ -31,7 +31,7 @@ SCHEMA = pa.schema(
 TELLING_SCHEMA = pa.schema(
     {
         "class": pa.string(),
-        "name": pa.string(),
+        "class_name": pa.string(),
         "rank": pa.int64(),
         "term": pa.string(),
         "weight": pa.float32(),
@@ -44,39 +44,36 @@ def suggest(
     learner: Learner, classes: list[GeneClass], symbols: pa.Array, min_probability: float
 ) -> tuple[pa.Table, pa.Table]:
     """The suggestions, new pairs first and then by probability, and each class's telling terms."""
-    explainer = Explainer(learner)
+    explainer, ids = Explainer(learner), learner.literature.links.rows
     pairs, telling = [SCHEMA.empty_table()], [TELLING_SCHEMA.empty_table()]
-    likeliest = np.zeros(len(symbols))
+    least = np.zeros(len(ids))  # Per gene: the threshold, or its best probability so far if lower.
     for gene_class in progress(classes, "Suggesting", unit="class"):
         fold = deal_folds(gene_class)
         fit, scores = cross_fit(learner, gene_class, fold)
         probability = calibrate(scores, gene_class.known, gene_class.member)
-        is_open = ~gene_class.member & ~gene_class.negated
-        wanted = is_open & (probability >= np.minimum(likeliest, min_probability))
-        likeliest = np.maximum(likeliest, probability * is_open)
+        wanted = ~gene_class.member & ~gene_class.negated & (probability >= least)
+        least[wanted] = np.minimum(probability[wanted], min_probability)
         for task in range(FOLDS):
             genes = np.flatnonzero(wanted & (fold == task))
             columns = {
-                "gene": learner.literature.links.rows.take(genes),
+                "gene": ids.take(genes),
                 "symbol": symbols.take(genes),
-                "class": pa.repeat(gene_class.label, len(genes)),
-                "class_name": pa.repeat(gene_class.name, len(genes)),
                 "probability": probability[genes],
                 "existing_evidence": [gene_class.evidence[gene] for gene in genes],
                 "annotated": gene_class.known[genes],
             }
-            pairs.append(pa.table(columns | explainer.explain(fit, task, genes), SCHEMA))
+            pairs.append(_table(gene_class, columns | explainer.explain(fit, task, genes), SCHEMA))
         terms = explainer.telling_terms(fit.weights.mean(axis=1), np.flatnonzero(gene_class.member))
-        size = len(terms["term"])
-        terms |= {"class": [gene_class.label] * size, "name": [gene_class.name] * size}
-        telling.append(pa.table(terms, TELLING_SCHEMA))
+        telling.append(_table(gene_class, terms, TELLING_SCHEMA))
     table = pa.concat_tables(pairs)
-    least = np.minimum(likeliest, min_probability)[
-        places(table["gene"], learner.literature.links.rows)
-    ]
-    return _ranked(table.filter(table["probability"].to_numpy() >= least)), pa.concat_tables(
-        telling
-    )
+    kept = table["probability"].to_numpy() >= least[places(table["gene"], ids)]
+    return _ranked(table.filter(kept)), pa.concat_tables(telling)
+
+
+def _table(gene_class: GeneClass, columns: dict[str, pa.Array], schema: pa.Schema) -> pa.Table:
+    size = len(next(iter(columns.values())))
+    named = {"class": [gene_class.label] * size, "class_name": [gene_class.name] * size}
+    return pa.table(columns | named, schema)
 
 
 def _ranked(pairs: pa.Table) -> pa.Table:

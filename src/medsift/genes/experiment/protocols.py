@@ -42,7 +42,8 @@ class Split:
         """Which test genes form test 2: all of the rarer label, and as many of the other."""
         labels = self.test_labels
         nth_of_its_label = np.where(labels, np.cumsum(labels), np.cumsum(~labels))
-        return nth_of_its_label <= int(min(labels.sum(), (~labels).sum()))
+        rarer = min(np.count_nonzero(labels), np.count_nonzero(~labels))
+        return np.asarray(nth_of_its_label <= rarer)
 
 
 @dataclass(frozen=True)

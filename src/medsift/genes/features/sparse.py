@@ -46,7 +46,7 @@ def scale_columns(matrix: Matrix, factors: Floats) -> Matrix:
 def hide_columns(matrix: Matrix, visible: Bools) -> Matrix:
     """The same shape, with cells in the visible columns only."""
     kept = visible[matrix.indices]
-    indptr = offsets_of(kept.view(np.int8))[matrix.indptr].astype(matrix.indptr.dtype)
+    indptr = offsets_of(kept)[matrix.indptr].astype(matrix.indptr.dtype)
     return csr_array((matrix.data[kept], matrix.indices[kept], indptr), matrix.shape)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from medsift.arrays import Ints
+from medsift.arrays import Ints, among, matches, offsets_of
 from medsift.genes.features.counts import Counts
 from medsift.genes.features.sparse import count_pairs, grouping, places, sorted_distinct
 from medsift.text.lemmas import lemmatise
@@ -17,13 +17,12 @@ from medsift.text.stop_words import STOP_WORDS
 from medsift.text.tokens import Tokens
 
 
-def split_words(texts: pa.Array) -> pa.ListArray:
+def split_words(texts: pa.Array, stop_words: frozenset[str] = STOP_WORDS) -> pa.ListArray:
     """The lower-case words of each text, in order."""
     pieces = pc.split_pattern_regex(pc.utf8_lower(texts), r"[^\pL\pN]+")
     runs = pieces.flatten()
-    stopped = pc.is_in(runs, pa.array(sorted(STOP_WORDS)))
-    is_word = np.asarray(pc.and_not(pc.match_substring_regex(runs, r"\pL"), stopped))
-    words_before = np.concatenate([[0], np.cumsum(is_word)]).astype(np.int32)
+    is_word = matches(runs, r"\pL") & ~among(runs, stop_words)
+    words_before = offsets_of(is_word).astype(np.int32)
     return pa.ListArray.from_arrays(words_before[pieces.offsets], runs.filter(is_word))
 
 
