@@ -27,7 +27,7 @@ def stream_tsv(batches: Iterable[pa.RecordBatch], columns: list[str], path: Path
 
 def _cells(column: pa.Array) -> pa.Array:
     if pa.types.is_floating(column.type):
-        rounded = pc.round(column.cast(pa.float64()), DIGITS)
+        rounded = pc.add(pc.round(column.cast(pa.float64()), DIGITS), 0.0)  # -0 + 0 is 0.
         return pc.if_else(pc.is_nan(rounded), None, rounded).cast(pa.string())
     text = column.cast(pa.string())
     if pa.types.is_integer(column.type):

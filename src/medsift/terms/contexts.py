@@ -9,15 +9,16 @@ from medsift.terms.runs import Runs
 from medsift.text.tags import has_tag
 
 CONTEXTS = (
-    "opens",
-    "closes",
-    "alone",
-    "qualified",
-    "before_of",
-    "in_title",
-    "determined",
-    "initial",
+    "opens",  # Nothing of its phrase comes before it.
+    "closes",  # Nothing comes after it.
+    "alone",  # Both.
+    "qualified",  # It closes its phrase, and an adjective comes before it.
+    "before_of",  # A preposition follows, as after "role" and "effect".
+    "in_title",  # Or in the first sentence, where there is no title.
+    "determined",  # It is a whole phrase after an article.
+    "initial",  # It opens a sentence, so a capital says nothing.
 )
+_PREPOSITIONS = ("of", "in", "on", "between", "with", "to", "for")
 
 
 def find_contexts(runs: Runs, spans: Spans) -> dict[str, Bools]:
@@ -38,10 +39,7 @@ def find_contexts(runs: Runs, spans: Spans) -> dict[str, Bools]:
         "closes": closes,
         "alone": opens & closes,
         "qualified": after_adjective & closes,
-        "before_of": among(tokens.words, ["of", "in", "on", "between", "with", "to", "for"])[
-            following
-        ]
-        & ~ends,
+        "before_of": among(tokens.words, _PREPOSITIONS)[following] & ~ends,
         "in_title": tokens.sentence[first] == tokens.sentence[document_start],
         "determined": has_tag(tokens.tag[first - 1], "DT") & ~initial & closes,
         "initial": initial,

@@ -47,10 +47,7 @@ def count_forms(runs: Runs, settings: TermSettings) -> pa.Table:
     candidates, spans = find_occurrences(runs, settings)
     tokens = runs.tokens
     first, after = runs.position[spans.starts], runs.position[spans.stops - 1] + 1
-    spelling = Keys(
-        (2 * tokens.word + tokens.spaced + 1).astype(np.uint64), np.ones_like(tokens.word)
-    )
-    form, example = encode(paired(spans.key, spelling.join(first, after).value))
+    form, example = encode(paired(spans.key, _readings(runs).join(first, after).value))
     document = tokens.document[first]
     text = tokens.text(first[example], after[example])
 
@@ -71,6 +68,16 @@ def count_forms(runs: Runs, settings: TermSettings) -> pa.Table:
     }
     long_forms = _long_forms(runs, paired(spans.key, document), text, form)
     return pa.concat_tables([pa.table(forms, SCHEMA), long_forms])
+
+
+def _readings(runs: Runs) -> Keys:
+    """Per token: how it is written and read. Spans that agree in this hold the same candidates."""
+    tokens, members = runs.tokens, np.arange(len(runs.position))
+    reading = (2 * tokens.word + tokens.spaced + 1).astype(np.uint64) << np.uint64(4)
+    part = (2 * runs.role + runs.splits_acronym()[:-1]).astype(np.uint64)
+    key = runs.keys(members, members + 1).value
+    reading[runs.position] = paired(key, reading[runs.position] + part)
+    return Keys(reading, np.ones_like(tokens.word))
 
 
 def _documents(key: Hashes, form: Ints, document: Ints) -> Ints:

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from medsift.acronyms.symbols import GREEK_LETTERS
 from medsift.arrays import Bools, Ints, among, matches
 from medsift.terms.stop_list import COUNTED, NOT_IN_TERMS, PREPOSITIONS, UNITS
-from medsift.text.tags import NOUNS, has_tag
+from medsift.text.tags import NOUNS, TAGS, has_tag
 from medsift.text.tokens import Tokens
 
 
@@ -68,8 +68,9 @@ def assign_roles(tokens: Tokens, pattern: str, stop_words: Collection[str]) -> I
 def _attributive_participles(tokens: Tokens, usable: Bools, noun: Bools, adjective: Bools) -> Ints:
     """Participles used as adjectives: "in activated T cells", "a DNA binding domain"."""
     tag = tokens.tag
-    at = np.flatnonzero((usable & has_tag(tag, "VBG", "VBN"))[1:-1] & (noun | adjective)[2:]) + 1
-    before = tag[at - 1]
+    goes_on = ((noun | adjective) & ~tokens.opens_sentence)[1:]
+    at = np.flatnonzero((usable & has_tag(tag, "VBG", "VBN"))[:-1] & goes_on)
+    before = np.where(tokens.opens_sentence[at], TAGS.index("PUNCT"), tag[at - 1])
     opens_phrase = has_tag(before, "DT", "JJ", "PRP$", "POS")
     past = has_tag(tag[at], "VBN") & (has_tag(before, "IN") | tokens.opens_sentence[at])
     present = has_tag(tag[at], "VBG") & has_tag(before, "NN") & noun[at + 1]

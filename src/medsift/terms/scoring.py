@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from medsift.arrays import Floats, matches
+from medsift.terms.contexts import CONTEXTS
 from medsift.terms.word_profiles import look_up
 from medsift.tsv import DIGITS
 
@@ -23,16 +24,7 @@ WEIGHTS = Path(__file__).parents[1] / "data/term_weights.json"
 PROMINENCE = 0.25
 GENERALITY = 0.8
 
-_SHARES = (
-    "opens",
-    "closes",
-    "alone",
-    "qualified",
-    "before_of",
-    "in_title",
-    "determined",
-    "reworded",
-)
+_SHARES = (*(name for name in CONTEXTS if name != "initial"), "reworded")
 
 
 def score_terms(terms: pa.Table, documents: int) -> Floats:

@@ -13,20 +13,8 @@ from medsift.acronyms.symbols import GREEK_LETTERS
 from medsift.arrays import matches, rewrite, substitute
 from medsift.text import plurals
 from medsift.text.spelling import americanise
+from medsift.text.transliteration import transliterate
 
-_LETTERS = str.maketrans(
-    {
-        **{
-            letter: f" {name} "
-            for name, small in GREEK_LETTERS.items()
-            for letter in (small, small.upper())
-        },
-        **dict.fromkeys("‐‑‒–—−", "-"),
-        **dict.fromkeys("′’", "'"),
-        "ß": " beta ",
-        "∆": " delta ",
-    }
-)
 # Shorter names are too often part of a word to be looked for inside one.
 _GLUED_GREEK = "({})([^a-z]|$)".format("|".join(name for name in GREEK_LETTERS if len(name) > 3))
 _ATOM = re.compile(
@@ -54,8 +42,9 @@ def _spaced(words: pa.StringArray) -> pa.StringArray:
 
 
 def _transliterated(words: pa.StringArray) -> pa.StringArray:
-    unaccented = pc.replace_substring_regex(pc.utf8_normalize(words, "NFKD"), r"\p{Mn}|\n", "")
-    return pa.array([word.translate(_LETTERS) for word in unaccented.to_pylist()], pa.string())
+    return pa.array(
+        [transliterate(word, " ").replace("\n", " ") for word in words.to_pylist()], pa.string()
+    )
 
 
 def singulars(atoms: pa.StringArray) -> pa.StringArray:

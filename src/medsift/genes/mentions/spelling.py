@@ -6,15 +6,14 @@ F3'H from F3H.
 """
 
 import re
-import unicodedata
-from functools import lru_cache
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from medsift.text.transliteration import transliterate
+
 ATOM = re.compile(r"(?<![A-Za-z\d])[A-Z][a-z]+|[A-Z]+|[a-z]+|[0-9]+|\S")
 
-_SIGNS = str.maketrans("‐‑‒–−′’", "-----''")
 _BETWEEN_DIGITS = re.compile(r"(?<=\d)[^a-z\d']+(?=\d)")
 _PUNCTUATION = re.compile(r"[^a-z\d'\0]+")
 
@@ -34,17 +33,8 @@ def extend_keys(keys: pa.StringArray, atom_keys: pa.StringArray) -> pa.StringArr
 
 
 def to_ascii(text: str) -> str:
-    """With Greek letters spelled out, accents dropped and every dash a hyphen."""
-    return text if text.isascii() else "".join(map(_ascii_letter, text.translate(_SIGNS)))
-
-
-@lru_cache(maxsize=4096)
-def _ascii_letter(letter: str) -> str:
-    base = unicodedata.normalize("NFKD", letter.replace("∆", "Δ"))[0]
-    name = unicodedata.name(base, "").replace("LAMDA", "LAMBDA")
-    if name.startswith("GREEK"):
-        return name.split()[-1].lower()
-    return base if base.isascii() else "~"
+    """Transliterated, with a question mark for each letter of another alphabet."""
+    return transliterate(text).encode("ascii", "replace").decode()
 
 
 def is_spelling_of(written: str, alias: str) -> bool:
