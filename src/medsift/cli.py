@@ -56,10 +56,8 @@ def main(argv: list[str] | None = None) -> None:
 
 def run(arguments: list[str]) -> NoReturn:
     # A process of its own: Snakemake starts cluster jobs as it was itself started.
-    command = [sys.executable, "-m", "snakemake", *with_shipped_paths(arguments)]
-    os.execv(
-        sys.executable, [*command, "--rerun-incomplete", "--snakefile", str(PROJECT / "Snakefile")]
-    )
+    command = [sys.executable, "-m", "snakemake", "--snakefile", str(PROJECT / "Snakefile")]
+    os.execv(sys.executable, [*command, "--rerun-incomplete", *with_shipped_paths(arguments)])
 
 
 def with_shipped_paths(arguments: list[str]) -> Iterator[str]:
