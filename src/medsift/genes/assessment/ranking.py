@@ -7,9 +7,10 @@ sparse product sums the weights between those scores, and the rest is done on fa
 from itertools import pairwise
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from medsift.arrays import Bools, Floats, Ints
-from medsift.genes.features.sparse import column_dots, count_pairs
+from medsift.genes.features.sparse import column_dots
 
 METRICS = ("ap", "ap_low_recall", "auc", "accuracy", "f1")
 LOW_RECALL = 0.2
@@ -22,25 +23,30 @@ def measure_ranking(scores: Floats, labels: Bools, genes: Ints, weights: Floats)
     `ap_low_recall` is the mean precision up to LOW_RECALL. A score above 0 predicts the class.
     A resample that lacks either label gives NaN.
     """
-    cuts = np.unique(-scores[labels])
-    size = len(cuts)
-    # Negatives that tie with a cut count in full for precision, and by half for the ROC curve.
-    reached = np.searchsorted(cuts, -scores)
-    tied = ~labels & (cuts[np.minimum(reached, size - 1)] == -scores)
+    order = np.argsort(-scores)
+    ranked, labels, genes = -scores[order], labels[order], genes[order]
+    cuts = np.unique(ranked[labels])
 
-    def total(rows: Ints, which: Bools, height: int) -> Floats:
-        return count_pairs(rows[which], genes[which], (height, len(weights))) @ weights
+    def total(which: Bools, ends: Floats) -> Floats:
+        """The weight of the chosen genes down to the first end, from there to the next, ..."""
+        bounds = np.append(0, np.searchsorted(ranked[which], ends, "right"))
+        chosen = genes[which][: bounds[-1]]
+        cells = (np.ones(len(chosen), np.float32), chosen, bounds)
+        return csr_array(cells, (len(ends), len(weights))) @ weights
 
-    gained = total(reached, labels, size)
-    true, false = _running_sum(gained), _running_sum(total(reached, ~labels, size + 1))
-    positives, negatives, false = true[-1], false[-1], false[:-1]
+    # The threshold of the decision and the end of the ranking are summed along with the cuts.
+    ends = np.union1d(cuts, np.array([-np.finfo(cuts.dtype).smallest_normal, np.inf], cuts.dtype))
+    decision = np.searchsorted(ends, 0) - 1
+    gained = total(labels, ends)
+    true, false = _accumulate(gained.copy()), _accumulate(total(~labels, ends))
+    positives, negatives, hits, false_alarms = true[-1], false[-1], true[decision], false[decision]
     precision = true / np.maximum(true + false, 1)
     misordered = column_dots(gained, false)
-    if tied.any():
-        misordered -= column_dots(gained, total(reached, tied, size)) / 2
+    # Negatives that tie with a positive count in full for precision, and by half for the ROC curve.
+    if (tied := ~labels & np.isin(ranked, cuts)).any():
+        misordered -= column_dots(gained, total(tied, ends)) / 2
     early = np.searchsorted((true >= LOW_RECALL * positives).all(axis=1), True) + 1
     early_gain = np.diff(np.minimum(true[:early], LOW_RECALL * positives), axis=0, prepend=0)
-    false_alarms, hits = total(labels.astype(int), scores > 0, 2)
     with np.errstate(invalid="ignore", divide="ignore"):
         values = [
             column_dots(gained, precision) / positives,
@@ -60,9 +66,8 @@ def precision_curve(scores: Floats, labels: Bools) -> Floats:
     return np.asarray(true / predicted)
 
 
-def _running_sum(rows: Floats) -> Floats:
-    """Down the rows; several times faster than `cumsum`, which walks a column at a time."""
-    sums = rows.copy()
-    for before, row in pairwise(sums):
+def _accumulate(rows: Floats) -> Floats:
+    """Running sums down the rows, in place. `cumsum` takes over twice as long."""
+    for before, row in pairwise(rows):
         row += before
-    return sums
+    return rows
