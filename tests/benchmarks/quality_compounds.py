@@ -14,6 +14,7 @@ from support.running import snakemake
 
 ENCODER = "sentence-transformers/all-mpnet-base-v2"
 TRATZ = ("fine-random", "coarse-random", "fine-lexical", "coarse-lexical")
+WITH_ENCODER = ("fine-random", "coarse-lexical")
 
 
 def _read(path):
@@ -55,7 +56,7 @@ def measure(data):
     for name in TRATZ:
         labelled = str(data / f"compounds/tratz-{name}.tsv")
         rows += _accuracy(name, 1, labelled=labelled, models=["lexical-lr", "best"])
-        if find_spec("transformers"):
+        if name in WITH_ENCODER and find_spec("transformers"):
             options = {"labelled": labelled, "models": ["best"], "encoder": ENCODER}
             rows += _accuracy(f"{name}, with the encoder", 1, **options)
     return rows

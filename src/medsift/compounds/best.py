@@ -18,9 +18,9 @@ from sklearn.linear_model import LogisticRegression
 from medsift.arrays import Bools, Floats
 from medsift.compounds.features import Features
 
-RIDGE = 0.1
-MODIFIER, HEAD, BOTH, HEAD_SQUARED = 0.06, 0.2, 0.6, 0.14  # The kernel's terms.
-ENCODER_WEIGHT, BESIDE_ENCODER = 2.0, 0.2  # An encoder knows more than the other views do.
+RIDGE = 0.07
+MODIFIER, HEAD, BOTH, HEAD_SQUARED = 0.1, 0.17, 0.52, 0.21  # The kernel's terms.
+ENCODER_WEIGHT, BESIDE_ENCODER = 1.4, 0.2  # An encoder knows more than the other views do.
 ENCODER_SHARPNESS = (0.7, 0.8)  # For the modifier and the head.
 # The encoder's kernel is broad, and pulls scores towards the common relations. Half is taken back.
 ENCODER_DISCOUNT = 0.5

@@ -28,8 +28,8 @@ from medsift.compounds.mesh_index import MeshIndex, Votes
 from medsift.text.spelling import americanise
 
 # Each view's share of the likeness of two nouns.
-SPARSE_SHARES = {"word": 0.02, "spelling": 0.03, "senses": 0.2, "heads": 0.1, "names": 0.05}
-DENSE_SHARES = {"usage": 0.33, "neighbours": 0.27}
+SPARSE_SHARES = {"word": 0.08, "spelling": 0.12, "senses": 0.17, "heads": 0.08, "names": 0.04}
+DENSE_SHARES = {"usage": 0.28, "neighbours": 0.23}
 
 FULL_DEPTH = 3  # Ancestors below this level count for less, or deep trees would drown the rest.
 DEEP_WEIGHT = 0.4
