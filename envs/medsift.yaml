@@ -1,26 +1,28 @@
 # What the jobs need, for --software-deployment-method conda. Snakemake itself stays outside.
+# The versions are those of requirements.txt, so the results are the same. All come from pip,
+# since a wheel and a conda package can need different C++ libraries in one process.
 channels: [conda-forge]
 dependencies:
   - python =3.12
-  - jinja2 =3.1
-  - lxml =6
-  - matplotlib-base =3
-  - nltk =3.10
-  - numpy =2
-  - pandas =3
   - pip
-  - pydantic =2
-  - python-isal =1
-  - pyyaml =6
-  - requests =2
-  - scikit-learn =1.9
-  - scipy =1
-  - tenacity =9
-  - threadpoolctl =3
-  - tqdm =4
-  - urllib3 =2
-  - xlsxwriter =3
   - pip:
       - duckdb==2.0.1
+      - isal==1.9.1
+      - jinja2==3.1.6
+      - lxml==6.2.1
+      - matplotlib==3.11.2
+      - nltk==3.10.4
+      - numpy==2.4.6
+      - pandas==3.1.2
       - pyarrow==27.0.0
+      - pydantic==2.14.4
       - python-calamine==0.12.0
+      - pyyaml==6.0.5
+      - requests==2.34.2
+      - scikit-learn==1.9.1
+      - scipy==1.17.1
+      - tenacity==9.2.1
+      - threadpoolctl==3.8.0
+      - tqdm==4.70.2
+      - urllib3==2.8.1
+      - xlsxwriter==3.3.8

@@ -10,15 +10,14 @@ from medsift.cli import PROJECT
 
 DECLARED = tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]["dependencies"]
 NEEDED = [need for need in map(Requirement, DECLARED) if need.name != "pip"]
+PINS = dict(re.findall(r"(?m)^(\S+)==(\S+)", (PROJECT / "envs/requirements.txt").read_text()))
 
 
 def test_the_pins_meet_every_requirement():
-    text = (PROJECT / "envs/requirements.txt").read_text()
-    pins = dict(re.findall(r"^(\S+)==(\S+)", text, re.MULTILINE))
-    assert [str(need) for need in NEEDED if pins.get(need.name, "0") not in need.specifier] == []
+    assert [str(need) for need in NEEDED if PINS.get(need.name, "0") not in need.specifier] == []
 
 
-def test_the_conda_environment_has_every_requirement():
-    *conda, pip = yaml.safe_load((PROJECT / "envs/medsift.yaml").read_text())["dependencies"]
-    names = " ".join([*conda, *pip["pip"]])
-    assert [need.name for need in NEEDED if need.name not in names] == ["snakemake"]
+def test_the_conda_environment_has_the_same_pins():
+    environment = yaml.safe_load((PROJECT / "envs/medsift.yaml").read_text())
+    expected = [f"{need.name}=={PINS[need.name]}" for need in NEEDED if need.name != "snakemake"]
+    assert environment["dependencies"][-1]["pip"] == expected
