@@ -13,9 +13,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 from nltk.stem.porter import PorterStemmer
-from scipy.sparse import eye_array
+from scipy.sparse import csr_array, eye_array
 from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.svm import LinearSVC
+from sklearn.svm import SVC, LinearSVC
 from threadpoolctl import threadpool_limits
 
 from benchmarks.gene_runs import arabidopsis_results
@@ -32,6 +32,8 @@ from medsift.text.stop_words import STOP_WORDS
 from medsift.text.tokeniser import tokenise
 
 MANY_GENES = 20_000
+# SVC is the paper's classifier. LinearSVC is much faster, but penalises the bias.
+PEERS = {"SVC": partial(SVC, kernel="linear"), "LinearSVC": partial(LinearSVC, loss="hinge")}
 
 
 def measure(data):
@@ -51,13 +53,11 @@ def beside_peer(results):
         tasks = [Task("", split.train, split.train_labels) for split in planned.splits]
         inputs = corpus[:size], links.matrix[:, :size], tasks
         with threadpool_limits(1):
-            ours, plain = (seconds(partial(score, *inputs)) for score in (medsift, plain_script))
-        yield {
-            "input": f"{size:,} abstracts",
-            "seconds": ours,
-            "plain": plain,
-            "ratio": plain / ours,
-        }
+            ours = seconds(partial(medsift, *inputs))
+            for name, svm in PEERS.items():
+                plain = seconds(partial(plain_script, svm, *inputs))
+                row = {"input": f"{size:,} abstracts", "seconds": ours, "peer": name}
+                yield row | {"peer seconds": plain, "ratio": plain / ours}
 
 
 def medsift(corpus, links, tasks):
@@ -71,8 +71,7 @@ def medsift(corpus, links, tasks):
     return [run[1][0] for model in models for run in model(tasks, everything, [everything])]
 
 
-def plain_script(corpus, links, tasks):
-    """With liblinear, scikit-learn's fastest SVM. Unlike the paper's, it penalises the bias."""
+def plain_script(svm, corpus, links, tasks):
     texts = [f"{row['title']} {row['abstract']}" for row in corpus.to_pylist()]
     stem = cache(PorterStemmer(PorterStemmer.ORIGINAL_ALGORITHM).stem)
 
@@ -89,13 +88,16 @@ def plain_script(corpus, links, tasks):
             expected = kept.sum(axis=0).A1[pooled.col] * (1 + links.sum(axis=1)[pooled.row])
             pooled.data = np.log((1 + pooled.data) / expected)
             matrices.append(pooled.tocsr())
-    return [np.column_stack([plain_svm(matrix, task) for task in tasks]) for matrix in matrices]
+    return [
+        np.column_stack([plain_scores(svm, matrix, task) for task in tasks]) for matrix in matrices
+    ]
 
 
-def plain_svm(matrix, task):
+def plain_scores(svm, matrix, task):
     vectors = matrix[task.genes]
-    svm = LinearSVC(loss="hinge", C=1 / vectors.multiply(vectors).sum(axis=1).mean())
-    return svm.fit(vectors, task.labels).decision_function(matrix)
+    fitted = svm(C=1 / vectors.multiply(vectors).sum(axis=1).mean()).fit(vectors, task.labels)
+    # SVC's own decision_function would go through every support vector.
+    return matrix @ csr_array(fitted.coef_).toarray()[0] + fitted.intercept_
 
 
 def many_genes(data):

@@ -11,8 +11,8 @@ from sklearn.svm import SVC
 from medsift.arrays import Bools, Floats, Ints
 from medsift.genes.features.sparse import Matrix, cells_per_column
 
-DENSE_SHARE = 0.03  # A feature that more genes have is cheaper to multiply as a dense column.
-BLOCK = 1024
+DENSE_SHARE = 0.04  # A feature that more genes have is cheaper to multiply as a dense column.
+BLOCK = 512
 
 
 def add_products(gram: Floats, vectors: Matrix) -> None:
