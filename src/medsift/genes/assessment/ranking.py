@@ -32,7 +32,7 @@ def measure_ranking(scores: Floats, labels: Bools, genes: Ints, weights: Floats)
         bounds = np.append(0, np.searchsorted(ranked[which], ends, "right"))
         chosen = genes[which][: bounds[-1]]
         cells = (np.ones(len(chosen), np.float32), chosen, bounds)
-        return csr_array(cells, (len(ends), len(weights))) @ weights
+        return np.asarray(csr_array(cells, (len(ends), len(weights))) @ weights)
 
     # The threshold of the decision and the end of the ranking are summed along with the cuts.
     ends = np.union1d(cuts, np.array([-np.finfo(cuts.dtype).smallest_normal, np.inf], cuts.dtype))
