@@ -13,8 +13,6 @@ from medsift.evaluation.claims import resample_weights
 from medsift.genes.assessment.ranking import measure_ranking, precision_curve
 from medsift.genes.features.sparse import places
 
-RESAMPLES = 500  # Each is applied to some thousands of rankings.
-
 
 class Run(NamedTuple):
     model: str
@@ -39,9 +37,7 @@ class Summary:
 
 def gene_weights(genes: int) -> Floats:
     """Genes by resamples, after a column of ones. All models, classes and seeds share them."""
-    return np.ascontiguousarray(
-        np.vstack([np.ones(genes, np.float32), resample_weights(genes, RESAMPLES)]).T
-    )
+    return np.ascontiguousarray(np.vstack([np.ones(genes, np.float32), resample_weights(genes)]).T)
 
 
 def summarise(table: pa.Table, genes: pa.Array, weights: Floats) -> dict[Scope, Summary]:
