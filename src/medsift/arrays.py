@@ -1,6 +1,6 @@
 """Array types, and the ragged-array arithmetic that replaces loops over tokens."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
 import numpy as np
@@ -27,6 +27,14 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     """Every `range(start, start + length)`, joined end to end."""
     offsets = offsets_of(lengths)
     return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+
+
+def any_of(codes: Ints, chosen: Iterable[int]) -> Bools:
+    """Which codes are one of a few. Comparing bytes is far quicker than looking them up."""
+    found = np.zeros(np.shape(codes), bool)
+    for code in chosen:
+        found |= codes == int(code)
+    return found
 
 
 def find(items: Ints, known: Ints) -> Ints:

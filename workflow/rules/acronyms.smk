@@ -20,9 +20,10 @@ rule find_definitions:
         "results/logs/find_definitions/{batch}.log",
     benchmark:
         "results/benchmarks/find_definitions/{batch}.tsv"
+    priority: 1  # Before tagging, which then keeps the cores busy while the lexicon is built.
     conda:
         ENVIRONMENT
-    threads: cores(25, 16)
+    threads: cores(40, 16)
     resources:
         mem_mb=memory(500, 2),
         runtime=minutes(5, 0.02),
@@ -44,6 +45,7 @@ rule merge_definitions:
         "results/logs/merge_definitions.log",
     benchmark:
         "results/benchmarks/merge_definitions.tsv"
+    priority: 1
     conda:
         ENVIRONMENT
     threads: 1

@@ -1,6 +1,7 @@
 """The validated settings, the corpus's batches, and the helpers that all rules share."""
 
 import atexit
+import os
 import re
 import sys
 from contextlib import contextmanager
@@ -18,6 +19,12 @@ from medsift.fetch.sources import local_path
 from medsift.settings import load_settings, with_example
 
 ENVIRONMENT = str(ROOT / "envs/medsift.yaml")
+# Jobs inherit this. Without it glibc hands each freed array back, and faults it in again.
+os.environ.setdefault(
+    "GLIBC_TUNABLES",
+    "glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=33554432"
+    ":glibc.malloc.trim_threshold=268435456",
+)
 SOURCES = {}  # What the study calls each input, by its local path.
 
 

@@ -24,6 +24,7 @@ rule build_lexicon:
         "results/logs/build_lexicon.log",
     benchmark:
         "results/benchmarks/build_lexicon.tsv"
+    priority: 1
     conda:
         ENVIRONMENT
     threads: 1
@@ -51,9 +52,9 @@ rule count_forms:
         "results/benchmarks/count_forms/{batch}.tsv"
     conda:
         ENVIRONMENT
-    threads: cores(25, 4)
+    threads: cores(40, 16)
     resources:
-        mem_mb=memory(2000, 0.5),
+        mem_mb=lambda wildcards, threads, attempt: (500 + 800 * threads) * attempt,
         runtime=minutes(5, 0.02),
     params:
         code=code_hash("count_forms.py"),

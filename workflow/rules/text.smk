@@ -15,7 +15,7 @@ rule tag:
         "results/benchmarks/tag/{batch}.tsv"
     conda:
         ENVIRONMENT
-    threads: lambda wildcards, input: 1 + min(int(input.size_mb) // 20, 7)  # A core for two shards.
+    threads: cores(40, 16)
     resources:
         mem_mb=lambda wildcards, threads, attempt: (400 + 600 * threads) * attempt,
         runtime=minutes(5, 0.02),

@@ -13,6 +13,7 @@ from medsift.terms.spellings import cut_atoms, singulars, standard_spellings
 # After these words a Roman numeral is a number: "type II" is "type 2", "troponin I" stays.
 _NUMBERED = "(?i)^(type|subtype|class|phase|stage|grade|group)$"
 _ROMAN = ["I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII"]
+_ARABIC = Keys.of(standard_spellings(pa.array([str(n + 1) for n in range(len(_ROMAN))])))
 
 
 @dataclass(frozen=True)
@@ -27,12 +28,12 @@ class Atoms:
     def of(cls, words: pa.StringArray, word: Ints, linked: Bools, variants: bool) -> "Atoms":
         """The atoms of `words[word]`. Without `variants`, a word is one atom, as written."""
         used = np.bincount(word, minlength=len(words)) > 0
-        words, word = words.filter(used), (np.cumsum(used, dtype=np.int32) - 1)[word]
+        words, word = words.filter(used), (np.cumsum(used) - 1).take(word)
         cut = cut_atoms(words) if variants else pc.split_pattern(words, " ")
         distinct = pc.dictionary_encode(cut.values)
         first = cut.offsets.to_numpy()
-        counts = np.diff(first)[word]
-        atom = distinct.indices.to_numpy()[ranges(first[word], counts)]
+        counts = np.diff(first).take(word)
+        atom = distinct.indices.to_numpy().astype(np.intp).take(ranges(first.take(word), counts))
         offsets = offsets_of(counts)
         atom_linked = np.ones(len(atom), bool)
         atom_linked[offsets[:-1]] = linked
@@ -48,14 +49,13 @@ class Atoms:
 
     def matching(self, pattern: str) -> Bools:
         """Per atom: its spelling matches."""
-        return matches(self.spellings, pattern)[self.atom]
+        return matches(self.spellings, pattern).take(self.atom)
 
     def _read_roman_numerals(self) -> None:
         numbers = pc.index_in(self.spellings, pa.array(_ROMAN)).fill_null(-1).to_numpy()
         after = np.flatnonzero(self.matching(_NUMBERED)[:-1] & self.linked[1:]) + 1
         number = numbers[self.atom[after]]
-        digits = standard_spellings(pa.array([str(n + 1) for n in range(len(_ROMAN))]))
-        self.keys.put(after[number >= 0], Keys.of(digits)[number[number >= 0]])
+        self.keys.put(after[number >= 0], _ARABIC[number[number >= 0]])
 
 
 @dataclass(frozen=True)

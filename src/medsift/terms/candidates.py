@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from medsift.acronyms.symbols import GREEK_LETTERS
-from medsift.arrays import Ints, among, matches, offsets_of
+from medsift.arrays import Ints, among, any_of, matches, offsets_of
 from medsift.terms.keys import Hashes
-from medsift.terms.roles import Role, has_role
+from medsift.terms.roles import CLOSING, Role
 from medsift.terms.runs import Runs
 
 
@@ -27,12 +27,12 @@ def concatenate(*parts: Spans) -> Spans:
 def find_candidates(runs: Runs, max_words: int, variants: bool) -> Spans:
     """In order of start, then of length."""
     whole = ~runs.splits_acronym()
-    opens = has_role(runs.role, Role.ADJECTIVE, Role.NOUN) & whole[:-1]
-    closes = has_role(runs.role, Role.NOUN, Role.INDEX) & whole[1:]
+    opens = any_of(runs.role, (Role.ADJECTIVE, Role.NOUN)) & whole[:-1]
+    closes = any_of(runs.role, CLOSING) & whole[1:]
     fits = np.zeros((len(opens), max_words), bool)
     words = runs.tokens.words
     is_name = matches(words, r"\pL.|.\pL") & ~among(words, GREEK_LETTERS)
-    fits[:, 0] = opens & closes & is_name[runs.tokens.word[runs.position]]
+    fits[:, 0] = opens & closes & is_name.take(runs.tokens.word.take(runs.position))
     starts = np.flatnonzero(opens)
     for extra in range(1, max_words):
         starts = starts[runs.linked[starts + extra]]
@@ -40,7 +40,9 @@ def find_candidates(runs: Runs, max_words: int, variants: bool) -> Spans:
     starts, extras = np.divmod(np.flatnonzero(fits), max_words)
     stops = starts + extras + 1
     spans = Spans(starts, stops, runs.keys(starts, stops).value)
-    return _with_prepositions(runs, spans, variants) if Role.PREPOSITION in runs.role else spans
+    if any_of(runs.role, [Role.PREPOSITION]).any():
+        return _with_prepositions(runs, spans, variants)
+    return spans
 
 
 def _with_prepositions(runs: Runs, spans: Spans, variants: bool) -> Spans:

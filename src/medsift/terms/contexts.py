@@ -23,24 +23,28 @@ _PREPOSITIONS = ("of", "in", "on", "between", "with", "to", "for")
 
 def find_contexts(runs: Runs, spans: Spans) -> dict[str, Bools]:
     """For each of `CONTEXTS`, which occurrences are in it."""
-    tokens = runs.tokens
-    first, last = runs.position[spans.starts], runs.position[spans.stops - 1]
-    initial = tokens.opens_sentence[first]
-    ends = np.append(tokens.opens_sentence, True)[last + 1]
-    following = np.append(tokens.word, 0)[last + 1]
+    tokens, position, linked = runs.tokens, runs.position, runs.linked
+    initial = tokens.opens_sentence.take(position)
+    continues = ~np.append(tokens.opens_sentence, True).take(position + 1)
+    following = tokens.word.take(position + 1, mode="clip")
     # In "interleukin 2 (IL-2) gene", the phrase began before the bracket.
-    after_bracket = among(tokens.words, [")", "]"])[tokens.word[first - 1]] & ~initial
-    opens = ~runs.linked[spans.starts] & ~after_bracket
-    closes = ~runs.linked[spans.stops]
-    after_adjective = runs.linked[spans.starts] & (runs.role[spans.starts - 1] == Role.ADJECTIVE)
-    document_start = offsets_of(tokens.lengths)[tokens.document[first]]
+    after_bracket = among(tokens.words, [")", "]"]).take(tokens.word.take(position - 1)) & ~initial
+    first_sentence = tokens.sentence[offsets_of(tokens.lengths)[:-1][tokens.lengths > 0]]
+
+    def before(member: Bools) -> Bools:
+        return member.take(spans.starts)
+
+    def after(member: Bools) -> Bools:
+        return member.take(spans.stops - 1)
+
+    opens, closes = before(~linked[:-1] & ~after_bracket), after(~linked[1:])
     return {
         "opens": opens,
         "closes": closes,
         "alone": opens & closes,
-        "qualified": after_adjective & closes,
-        "before_of": among(tokens.words, _PREPOSITIONS)[following] & ~ends,
-        "in_title": tokens.sentence[first] == tokens.sentence[document_start],
-        "determined": has_tag(tokens.tag[first - 1], "DT") & ~initial & closes,
-        "initial": initial,
+        "qualified": before(linked[:-1] & (np.roll(runs.role, 1) == Role.ADJECTIVE.value)) & closes,
+        "before_of": after(among(tokens.words, _PREPOSITIONS).take(following) & continues),
+        "in_title": before(np.isin(tokens.sentence.take(position), first_sentence, kind="table")),
+        "determined": before(has_tag(tokens.tag.take(position - 1), "DT") & ~initial) & closes,
+        "initial": before(initial),
     }

@@ -56,7 +56,12 @@ def _count_batch(
 ) -> None:
     glossary = Glossary.of(pq.ParquetFile(lexicon).read())
     count = partial(_count_shard, counter, glossary, TermSettings(**settings))
-    with pq.ParquetWriter(output, schema, use_dictionary=False, write_statistics=False) as writer:
+    # Keys do not compress, and trying takes longer than writing them.
+    options = {
+        "compression": {"text": "lz4"},
+        "use_dictionary": [*written_forms.COUNTS, "kind", "document"],
+    }
+    with pq.ParquetWriter(output, schema, write_statistics=False, **options) as writer:
         shards = progress(_shards(tokens, definitions, survivors), "counting terms", unit="shard")
         for table in map_in_order(count, shards, workers):
             writer.write_table(table)

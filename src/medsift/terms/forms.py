@@ -46,9 +46,9 @@ def count_forms(runs: Runs, settings: TermSettings) -> pa.Table:
     """One row per written form of each term, in `SCHEMA`."""
     candidates, spans = find_occurrences(runs, settings)
     tokens = runs.tokens
-    first, after = runs.position[spans.starts], runs.position[spans.stops - 1] + 1
+    first, after = runs.position.take(spans.starts), runs.position.take(spans.stops - 1) + 1
     form, example = encode(paired(spans.key, _readings(runs).join(first, after).value))
-    document = tokens.document[first]
+    document = tokens.document.take(first)
     text = tokens.text(first[example], after[example])
 
     def count(occurrences: Ints) -> Ints:
@@ -64,7 +64,10 @@ def count_forms(runs: Runs, settings: TermSettings) -> pa.Table:
         "frequency": count(form),
         "documents": _documents(spans.key[example], form, document),
         "definitions": np.zeros(len(example), np.int32),
-        **{name: count(plain[found]) for name, found in find_contexts(runs, candidates).items()},
+        **{
+            name: count(plain.compress(found))
+            for name, found in find_contexts(runs, candidates).items()
+        },
     }
     long_forms = _long_forms(runs, paired(spans.key, document), text, form)
     return pa.concat_tables([pa.table(forms, SCHEMA), long_forms])
@@ -83,7 +86,7 @@ def _readings(runs: Runs) -> Keys:
 def _documents(key: Hashes, form: Ints, document: Ints) -> Ints:
     """Per form: how many documents have its term. A term's first form takes them all."""
     term, first = encode(key)
-    pairs = np.sort(first[term][form] << 32 | document)
+    pairs = np.sort(first.take(term).take(form) << 32 | document)
     distinct = pairs[np.diff(pairs, prepend=-1) > 0]
     return np.bincount(distinct >> 32, minlength=len(key)).astype(np.int32)
 

@@ -52,7 +52,7 @@ class Glossary:
     def with_own(self, shorts: Phrases, longs: Phrases, document: Ints) -> "Glossary":
         """Add documents' own definitions. Of two for one short form, the first holds."""
         short = short_keys(shorts)
-        sound = ~is_circular(short, longs)
+        sound = np.flatnonzero(~is_circular(short, longs))
         glossary = self
         for _ in range(NESTING):
             long = glossary.phrase_keys(longs, document)

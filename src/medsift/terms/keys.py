@@ -34,8 +34,8 @@ class Keys:
         terms = text * _powers(BASE, ranges(np.zeros_like(length), length))
         return cls(np.diff(_running_sum(terms)[offsets - offsets[0]]), length)
 
-    def __getitem__(self, which: Ints | Bools) -> "Keys":
-        return Keys(self.value[which], self.length[which])
+    def __getitem__(self, places: Ints) -> "Keys":
+        return Keys(self.value.take(places), self.length.take(places))
 
     def __add__(self, other: "Keys") -> "Keys":
         """The keys of each string followed by the other's."""
@@ -49,9 +49,10 @@ class Keys:
     def join(self, starts: Ints, stops: Ints) -> "Keys":
         """The key of each span of these strings, joined with nothing between."""
         sums, unshift, offsets = self._running
-        return Keys(
-            (sums[stops] - sums[starts]) * unshift[starts], offsets[stops] - offsets[starts]
-        )
+        value = sums.take(stops)
+        value -= sums.take(starts)
+        value *= unshift.take(starts)
+        return Keys(value, offsets.take(stops) - offsets.take(starts))
 
     @cached_property
     def _running(self) -> tuple[Hashes, Hashes, Ints]:

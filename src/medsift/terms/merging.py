@@ -15,7 +15,7 @@ from duckdb import DuckDBPyConnection
 
 from medsift.arrays import Ints, encode, matches, offsets_of
 from medsift.terms.forms import COUNTS, Kind
-from medsift.terms.keys import Keys, paired
+from medsift.terms.keys import paired
 
 ROWS_AT_ONCE = 500_000
 # An acronym that is hardly ever spelt out, such as DNA, has become the word itself.
@@ -40,7 +40,7 @@ _FORMS_BY_TERM = f"""
         SELECT key, text, min(kind) AS kind, {", ".join(f"sum({n})::BIGINT AS {n}" for n in COUNTS)}
         FROM forms SEMI JOIN frequent USING (key) GROUP BY key, text
     )
-    SELECT written.*, coalesce(nested_mean, 0) AS nested_mean,
+    SELECT written.*, hash(lower(text)) AS any_case, coalesce(nested_mean, 0) AS nested_mean,
            coalesce(longer_terms, 0) AS longer_terms
     FROM written LEFT JOIN nesting USING (key)
     ORDER BY key, frequency DESC, text
@@ -95,8 +95,7 @@ def _shown(forms: pa.Table, term: Ints, first: Ints, term_frequency: Ints) -> In
     rare = RARE_FULL_FORM * term_frequency
     spelt_out = np.bincount(term, frequency * full, len(first)) >= rare
     text = forms["text"].combine_chunks()
-    lower = Keys.of(pc.utf8_lower(text)).value
-    any_case, _ = encode(paired(forms["key"].to_numpy(), lower))
+    any_case, _ = encode(paired(forms["key"].to_numpy(), forms["any_case"].to_numpy()))
     weight = np.where(kind == Kind.REWORDED, REWORDED_WEIGHT * matches(text, " of "), 1)
     uses = np.bincount(any_case, frequency * weight)[any_case]
     inside = frequency - forms["initial"].to_numpy()

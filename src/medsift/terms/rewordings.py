@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from medsift.arrays import Bools, Ints, among, matches
+from medsift.arrays import Bools, Ints, among, any_of, matches
 from medsift.terms.candidates import Spans, concatenate
 from medsift.terms.keys import Keys
-from medsift.terms.roles import Role, has_role
+from medsift.terms.roles import CLOSING, Role
 from medsift.terms.runs import Runs
 from medsift.text.tags import has_tag
 
@@ -44,7 +44,7 @@ def find_rewordings(runs: Runs, max_words: int) -> Spans:
     fits = (tokens.sentence[last] == tokens.sentence[following]) & (
         pairs.stop - pairs.left <= max_words
     )
-    fits &= has_role(runs.role[pairs.stop - 1], Role.NOUN, Role.INDEX)
+    fits &= any_of(runs.role[pairs.stop - 1], CLOSING)
     one_between = following - last == 2
 
     def word_is(token: Ints, chosen: Collection[str]) -> Bools:

@@ -22,9 +22,7 @@ class Role(IntEnum):
     PREPOSITION = 5
 
 
-def has_role(role: Ints, *roles: Role) -> Bools:
-    return np.isin(list(Role), roles)[role]
-
+CLOSING = (Role.NOUN, Role.INDEX)
 
 _WORD = r"^[\pL\pN(\[][^=<>%±≤≥@^~#$\"|;]{0,60}$"
 # "10-fold", "65-year-old", "mg/kg", and web addresses.
@@ -47,10 +45,10 @@ def assign_roles(tokens: Tokens, pattern: str, stop_words: Collection[str]) -> I
     usable = matches(words, _WORD) & matches(words, r"\pL") & ~matches(words, _AMOUNT) & ~stopped
     greek = among(lower, GREEK_LETTERS) | matches(words, r"^\p{Greek}$")
 
-    usable = usable[word]
-    noun = usable & (has_tag(tag, *NOUNS, "FW") | greek[word])
+    usable = usable.take(word)
+    noun = usable & (has_tag(tag, *NOUNS, "FW") | greek.take(word))
     role = noun * np.uint8(Role.NOUN)
-    suspended = usable & matches(words, r"\pL-$")[word]  # The "T-" of "T- and B-cell".
+    suspended = usable & matches(words, r"\pL-$").take(word)  # The "T-" of "T- and B-cell".
     role[suspended], noun[suspended] = Role.ADJECTIVE, False
     if pattern != "nouns":
         adjective = usable & has_tag(tag, "JJ", "AFX") & ~noun

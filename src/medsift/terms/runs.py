@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from medsift.arrays import Bools, Ints, offsets_of, owners
+from medsift.arrays import Bools, Ints, offsets_of
 from medsift.terms.atoms import Atoms, Phrases
 from medsift.terms.glossary import Expansion, Glossary
 from medsift.terms.keys import Keys
@@ -44,17 +44,19 @@ class Runs:
         if not settings.acronyms:
             acronyms, glossary = acronyms.slice(0, 0), Glossary()
         role = assign_roles(tokens, settings.pattern, settings.stop_words)
-        position = np.flatnonzero(role).astype(np.int32)
+        position = np.flatnonzero(role > 0)
         linked = (np.diff(position, prepend=-2) == 1) & ~tokens.opens_sentence[position]
         atoms = Atoms.of(tokens.words, tokens.word[position], linked, settings.variants)
         glossary, definitions = _define(acronyms, glossary, settings.variants)
-        document = tokens.document[position][owners(np.diff(atoms.offsets))]
+        document = np.repeat(tokens.document.take(position), np.diff(atoms.offsets))
         expansion = glossary.expand(atoms, document)
         linked = np.append(linked, False)
         return cls(tokens, definitions, position, role[position], linked, atoms.offsets, expansion)
 
     def keys(self, starts: Ints, stops: Ints) -> Keys:
-        return self.expansion.keys.join(self.atom_offsets[starts], self.atom_offsets[stops])
+        return self.expansion.keys.join(
+            self.atom_offsets.take(starts), self.atom_offsets.take(stops)
+        )
 
     def abbreviated(self, starts: Ints, stops: Ints) -> Bools:
         """Which spans hold an acronym whose long form is known."""

@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from medsift.arrays import Floats, matches
+from medsift.arrays import Floats, Ints, matches
 from medsift.terms.contexts import CONTEXTS
 from medsift.terms.word_profiles import look_up
 from medsift.tsv import DIGITS
@@ -46,7 +46,7 @@ def gather_evidence(terms: pa.Table, documents: int) -> dict[str, Floats]:
 
     shown, frequency = terms["term"].combine_chunks(), column("frequency")
     words = pc.split_pattern(shown, " ")
-    offsets = words.offsets.to_numpy()
+    offsets, profiles = words.offsets.to_numpy(), look_up(words.values)
     evidence = {
         "constant": np.ones(len(terms)),
         "frequency": np.log(frequency),
@@ -63,15 +63,17 @@ def gather_evidence(terms: pa.Table, documents: int) -> dict[str, Floats]:
         "symbol": matches(shown, "[A-Za-z].*[A-Z0-9]"),
         "numbered": matches(shown, r" \d+$"),
         "slash": matches(shown, "/"),
-        **_word_evidence("first", words.values.take(offsets[:-1]), "opens_mesh"),
-        **_word_evidence("last", words.values.take(offsets[1:] - 1), "closes_mesh"),
+        **_word_evidence("first", profiles, offsets[:-1], "opens_mesh"),
+        **_word_evidence("last", profiles, offsets[1:] - 1, "closes_mesh"),
     }
     return {name: np.asarray(values, np.float64) for name, values in evidence.items()}
 
 
-def _word_evidence(place: str, words: pa.StringArray, in_mesh: str) -> dict[str, Floats]:
+def _word_evidence(
+    place: str, profiles: dict[str, Floats], word: Ints, in_mesh: str
+) -> dict[str, Floats]:
     """The added constants draw a rare word's shares towards those of a typical technical word."""
-    counts = look_up(words)
+    counts = {name: column.take(word) for name, column in profiles.items()}
     return {
         f"{place}_common": np.log1p(counts["documents"] / 20),
         f"{place}_recurrence": np.log((counts["frequency"] + 10) / (counts["documents"] + 5)),

@@ -23,7 +23,8 @@ COUNTS = ("frequency", "documents", "in_title", "opens_mesh", "closes_mesh")
 def look_up(words: pa.StringArray) -> dict[str, Floats]:
     """Each of `COUNTS` for each word; zero for a word too rare to be listed."""
     keys, counts = _profiles()
-    place = find(Phrases.of(words).keys().value, keys)
+    distinct = words.dictionary_encode()
+    place = find(Phrases.of(distinct.dictionary).keys().value, keys).take(distinct.indices)
     return {name: column[place] for name, column in counts.items()}
 
 

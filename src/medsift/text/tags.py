@@ -1,8 +1,6 @@
 """The Penn Treebank tags, as small integers."""
 
-import numpy as np
-
-from medsift.arrays import Bools, Ints
+from medsift.arrays import Bools, Ints, any_of
 
 # Proper nouns count as nouns: GENIA and CRAFT disagree on which names are proper.
 TAGS = (
@@ -15,4 +13,4 @@ NOUNS = ("NN", "NNS")
 
 def has_tag(tag: Ints, *names: str) -> Bools:
     """Which of these tag numbers stand for one of the named tags."""
-    return np.isin(TAGS, names)[tag]
+    return any_of(tag, map(TAGS.index, names))
