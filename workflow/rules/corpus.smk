@@ -63,7 +63,7 @@ rule survivors:
     params:
         code=code_hash("find_survivors.py"),
         keep_retracted=settings.keep_retracted,
-        sources=[SOURCES[files[0]] for files in FILES.values()],
+        sources=lambda wildcards: [SOURCES[files[0]] for files in FILES.values()],
     script:
         "../scripts/find_survivors.py"
 

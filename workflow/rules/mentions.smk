@@ -40,7 +40,7 @@ rule catalogue_genes:
         runtime=minutes(5, 0.01),
     params:
         code=code_hash("catalogue_genes.py"),
-        wanted=CATALOGUE.classes,
+        wanted=lambda wildcards: CATALOGUE.classes,
         evidence=CATALOGUE.evidence,
         taxon=CATALOGUE.taxon,
     script:
@@ -70,6 +70,6 @@ rule find_mentions:
         runtime=minutes(5, 0.02),
     params:
         code=code_hash("find_mentions.py"),
-        exclude=CATALOGUE.exclude_aliases,
+        exclude=lambda wildcards: CATALOGUE.exclude_aliases,
     script:
         "../scripts/find_mentions.py"
