@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pyarrow.parquet as pq
+import pandas as pd
 import yaml
 
 from support.medline import article_set
@@ -70,21 +70,25 @@ def write_articles(path, articles):
     path.write_text(article_set(*articles), encoding="utf-8")
 
 
-def results(folder):
-    """The content of every table meant for users, by name."""
+def tables(folder):
+    """Every table meant for users, as a path under results/."""
     top = folder / "results"
     stages = ("terms", "features", "genes", "compounds")
     files = [top / "corpus.parquet", *(f for stage in stages for f in (top / stage).rglob("*"))]
-    readers = {".tsv": Path.read_bytes, ".parquet": lambda f: repr(pq.read_table(f).to_pydict())}
-    return {
-        str(file.relative_to(top)): readers[file.suffix](file)
-        for file in files
-        if file.suffix in readers and file.is_file()
-    }
+    return {f.relative_to(top) for f in files if f.suffix in (".tsv", ".parquet") and f.is_file()}
 
 
 def differences(first, second):
     """The names of the tables that are not identical in two runs."""
-    one, other = results(first), results(second)
-    assert one
-    return sorted(name for name in one | other if one.get(name) != other.get(name))
+    assert (names := tables(first) | tables(second))
+    runs = (first / "results", second / "results")
+    return sorted(str(name) for name in names if not _same(*(run / name for run in runs)))
+
+
+def _same(one, other):
+    if not (one.exists() and other.exists()):
+        return False
+    if one.read_bytes() == other.read_bytes():
+        return True
+    # The same rows may lie in different row groups.
+    return one.suffix == ".parquet" and pd.read_parquet(one).equals(pd.read_parquet(other))
