@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from medsift.text.lemmas import singular
+from medsift.text.plurals import singular
 from medsift.tsv import write_tsv
 
 FREQUENCY_BANDS = [0, 1, 3, 9, np.inf]  # In documents: 1, 2 to 3, 4 to 9, and more.

@@ -1,7 +1,7 @@
 """Array types, and the ragged-array arithmetic that replaces loops over tokens."""
 
 from collections.abc import Callable, Collection, Iterable
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 Bools = NDArray[np.bool_]
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
+Column: TypeAlias = pa.Array | pa.ChunkedArray
 
 
 def offsets_of(lengths: Ints | Bools) -> Ints:
@@ -37,10 +38,10 @@ def any_of(codes: Ints, chosen: Iterable[int]) -> Bools:
     return found
 
 
-def find(items: Ints, known: Ints) -> Ints:
+def find(items: Ints | Column, known: Ints | Column) -> Ints:
     """The first place of each item in `known`, or -1."""
-    places: Ints = pc.index_in(items, pa.array(known)).fill_null(-1).to_numpy()
-    return places.copy()
+    value_set = pa.array(known) if isinstance(known, np.ndarray) else known
+    return np.array(pc.index_in(items, value_set).fill_null(-1))
 
 
 def matches(strings: pa.StringArray, pattern: str) -> Bools:

@@ -35,8 +35,7 @@ class Bootstrap:
     def __init__(self, predictions: pd.DataFrame) -> None:
         compounds = predictions.groupby(["modifier", "head"]).ngroup()
         self.rows = mark_hits(predictions).assign(compound=compounds)
-        draws = resample_weights(compounds.max() + 1)
-        self.weights = np.vstack([np.ones_like(draws[0]), draws]).T.copy()
+        self.weights = resample_weights(compounds.max() + 1)
 
     def _totals(self, rows: pd.DataFrame, groups: Any, values: Any, size: int) -> Floats:
         """The sum of `values` in each group, on the data and on each resample."""
@@ -68,18 +67,13 @@ class Bootstrap:
         return weighted
 
 
-def estimate(values: Floats) -> Estimate:
-    """From a figure on the data, followed by the same on each resample."""
-    return Estimate.from_resamples(values[0], values[1:])
-
-
 def accuracy_rows(bootstrap: Bootstrap, rows: pd.DataFrame) -> Iterator[Row]:
     """Every figure for one model on one split."""
     for metric in ("acc1", "acc2", "acc3"):
         yield accuracy_row(bootstrap, rows, metric)
     by_seed = [bootstrap.weighted_f1(part) for _, part in rows.groupby("seed")]
     spread = pd.Series([values[0] for values in by_seed]).std()
-    yield {"metric": "weighted_f1", "sd": spread, **vars(estimate(np.mean(by_seed, axis=0)))}
+    yield {"metric": "weighted_f1", "sd": spread, **vars(Estimate.of(np.mean(by_seed, axis=0)))}
     for column in ("unseen", "relation"):
         for name, part in rows.groupby(column):
             yield accuracy_row(bootstrap, part) | {"metric": f"acc1_{column}", "group": name}
@@ -93,7 +87,7 @@ def accuracy_rows(bootstrap: Bootstrap, rows: pd.DataFrame) -> Iterator[Row]:
 
 def accuracy_row(bootstrap: Bootstrap, rows: pd.DataFrame, metric: str = "acc1") -> Row:
     seeds = rows.groupby("seed")[metric].mean()
-    figure = estimate(bootstrap.mean(rows, metric))
+    figure = Estimate.of(bootstrap.mean(rows, metric))
     return {"metric": metric, "sd": seeds.std(), "n": len(rows) / len(seeds), **vars(figure)}
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from medsift.arrays import Floats
-from medsift.compounds.accuracy import Bootstrap, estimate
+from medsift.compounds.accuracy import Bootstrap
 from medsift.compounds.names import deepest_mesh
 from medsift.evaluation.claims import Estimate, Verdict, joint_verdict
 
@@ -31,7 +31,7 @@ def judge_claims(bootstrap: Bootstrap) -> pd.DataFrame:
     """A row per comparison. One that this study cannot make is undecided."""
     rows = []
     for claim, comparison, values, judge in _comparisons(bootstrap):
-        figure = Estimate(*[np.nan] * 3) if np.isnan(values[0]) else estimate(values)
+        figure = Estimate.of(values)
         note = " (not run on this study)" if np.isnan(values[0]) else ""
         verdict = "undecided" if note else judge(figure)
         rows.append(

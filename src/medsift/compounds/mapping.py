@@ -18,7 +18,7 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from medsift.compounds.mesh_index import MeshIndex, Votes, head_word, name_key
-from medsift.text.lemmas import singular
+from medsift.text.plurals import singular
 from medsift.text.spelling import americanise
 
 SHORTEST_ENDING = 4

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import pyarrow as pa
 
-from medsift.text.lemmas import singular
+from medsift.text.plurals import singular
 
 ENTRY_WEIGHT = 0.5  # A word in a heading says more about a descriptor than one in an entry term.
 

@@ -13,10 +13,10 @@ from medsift.compounds.accuracy import (
     accuracy_rows,
     baseline_rows,
     confusion_rows,
-    estimate,
 )
 from medsift.compounds.claims import judge_claims
 from medsift.compounds.published import published_rows
+from medsift.evaluation.claims import Estimate
 from medsift.tsv import write_tsv
 
 COLUMNS = [
@@ -80,7 +80,7 @@ def _leader_rows(bootstrap: Bootstrap) -> Iterator[Row]:
         for rival in sorted(models.keys() - {"best"}) if "best" in models else []:
             lead = bootstrap.mean(models["best"], "acc1") - bootstrap.mean(models[rival], "acc1")
             labels = {"metric": "gain_of_best", "model": rival, "split": split}
-            yield labels | vars(estimate(lead))
+            yield labels | vars(Estimate.of(lead))
 
 
 def _curve_rows(smaller: Bootstrap, whole: Bootstrap) -> Iterator[Row]:

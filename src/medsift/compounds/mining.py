@@ -16,7 +16,7 @@ from medsift.accounting import Tally
 from medsift.arrays import Bools, Ints, matches
 from medsift.database import connect
 from medsift.progress import progress
-from medsift.text.lemmas import singular
+from medsift.text.plurals import singular
 from medsift.text.store import read_tokens
 from medsift.text.tags import NOUNS, has_tag
 from medsift.text.tokens import Tokens

@@ -1,7 +1,6 @@
 """The prediction job: `best`, trained on all the labelled compounds, labels new ones."""
 
 from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +14,7 @@ from medsift.compounds.features import describer
 from medsift.compounds.labelled import collect
 from medsift.progress import progress
 from medsift.readers.compounds import read_compounds, read_examples
+from medsift.readers.tables import in_chunks
 from medsift.tsv import stream_tsv
 
 ROWS_AT_ONCE = 20_000
@@ -61,6 +61,5 @@ def predict_relations(
 
 
 def _read(path: Path) -> Iterator[pa.RecordBatch]:
-    rows = read_compounds(path)
-    chunks = iter(lambda: list(islice(rows, ROWS_AT_ONCE)), [])
+    chunks = in_chunks(read_compounds(path), ROWS_AT_ONCE)
     return (pa.record_batch(list(zip(*chunk, strict=True)), NOUNS) for chunk in chunks)

@@ -14,10 +14,14 @@ RESAMPLES = 1000
 MARGIN = 0.02  # Differences smaller than this count as none.
 
 
-def resample_weights(items: int, resamples: int = RESAMPLES, seed: int = 0) -> Floats:
-    """How often each item is drawn, a row per resample. Two models share the same draws."""
-    draws = np.random.default_rng(seed).integers(items, size=(resamples, items))
-    return np.stack([np.bincount(row, minlength=items) for row in draws]).astype(np.float32)
+def resample_weights(items: int) -> Floats:
+    """A row per item: a 1 for the sample itself, then how often each resample draws it.
+
+    The draws are always the same, so that any two models can be compared on them.
+    """
+    draws = np.random.default_rng(0).integers(items, size=(RESAMPLES, items))
+    counts = [np.ones(items), *(np.bincount(row, minlength=items) for row in draws)]
+    return np.array(counts, np.float32).T.copy()
 
 
 @dataclass(frozen=True)
@@ -29,9 +33,12 @@ class Estimate:
     high: float
 
     @classmethod
-    def from_resamples(cls, value: float, resamples: Floats) -> "Estimate":
-        low, high = np.nanpercentile(resamples, [2.5, 97.5])
-        return cls(float(value), float(low), float(high))
+    def of(cls, values: Floats) -> "Estimate":
+        """From a figure on the sample, followed by the same on each resample, if there are any."""
+        if np.isnan(values[1:]).all():
+            return cls(float(values[0]), np.nan, np.nan)
+        low, high = np.nanpercentile(values[1:], [2.5, 97.5])
+        return cls(float(values[0]), float(low), float(high))
 
     def is_positive(self) -> Verdict:
         """For the claim that the first model beats the second."""
@@ -40,7 +47,7 @@ class Estimate:
         return "contradicted" if self.high <= 0 else "undecided"
 
     def is_zero(self) -> Verdict:
-        """For the claim that the first model is no better than the second, or the same."""
+        """For the claim that two models do the same. A clear gap either way contradicts it."""
         if self.low >= -MARGIN and self.high <= MARGIN:
             return "supported"
         return "contradicted" if self.low > MARGIN or self.high < -MARGIN else "undecided"

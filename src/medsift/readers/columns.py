@@ -15,13 +15,11 @@ class Columns:
 
     `names` maps each wanted column to its other names, best first. Letter case, spaces and
     punctuation do not count. `required` lists the columns that must be there; a tuple in it
-    means any one of those. `headerless` is the order of columns in a table with no header
-    ("" skips one); without it a header is required.
+    means any one of those.
     """
 
     names: Mapping[str, Sequence[str]]
     required: Sequence[str | tuple[str, ...]] = ()
-    headerless: Sequence[str] = ()
 
     def find(self, header: Sequence[str]) -> dict[str, int]:
         """Where each wanted column is, or nothing if this row lacks a required one."""

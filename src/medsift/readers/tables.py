@@ -32,19 +32,11 @@ _JSON = re.compile(rb'(?:(?:#|//).*\s++)*+(\[\s*)?\{\s*"')
 Row = Sequence[str]
 
 
-def read_table(path: Path, columns: Columns) -> pa.Table:
-    """A string column for each of `columns.names`, never null; all "" where the file lacks it.
+def read_rows(path: Path, columns: Columns) -> Iterator[Row]:
+    """Each row's cells in the order of `columns.names`, with "" for a column that the file lacks.
 
     A list in a JSON or Parquet cell is joined by "|".
     """
-    schema = pa.schema([(name, pa.string()) for name in columns.names])
-    chunks = in_chunks(read_rows(path, columns), ROWS_AT_ONCE)
-    batches = (pa.record_batch(list(zip(*chunk, strict=True)), schema) for chunk in chunks)
-    return pa.Table.from_batches(batches, schema)
-
-
-def read_rows(path: Path, columns: Columns) -> Iterator[Row]:
-    """As `read_table`, but streamed: each row's cells in the order of `columns.names`."""
     head = read_head(path)
     if head.startswith(_PARQUET):
         rows = _parquet_rows(path, columns)
@@ -95,24 +87,13 @@ def _merit(header: _Header) -> tuple[int, int]:
     return len(header.places), 0 if header.places else min(sum(map(bool, header.cells)), 2)
 
 
-def _or_headerless(path: Path, header: _Header, columns: Columns) -> _Header:
-    if header.places:
-        return header
-    # A row that names some columns is a header with one missing, not a row of data.
-    named = Columns(columns.names).find(header.cells)
-    places = columns.find(columns.headerless[: len(header.cells)])
-    if not places or 2 * len(named) >= len(header.cells):
-        raise columns.missing(path, header.cells)
-    return _Header(header.line - 1, (), columns.find(columns.headerless))
-
-
 def _pick(path: Path, rows: Iterable[Row], header: _Header, columns: Columns) -> Iterator[Row]:
     places = [header.places.get(name) for name in columns.names]
     width = len(header.cells)
     for number, row in enumerate(rows, header.line + 2):
         if row == header.cells or (len(row) == 1 < width and row[0].startswith("#")):
             continue
-        if 0 < width < len(row) and "".join(row[width:]).strip():
+        if width < len(row) and "".join(row[width:]).strip():
             problem = f"row {number} has {len(row)} cells, but the header has {width}"
             raise InputError(path, problem, "Put double quotes around text that holds a separator")
         yield ["" if at is None or at >= len(row) else _trim(row[at]) for at in places]
@@ -122,7 +103,8 @@ def _delimited_rows(path: Path, columns: Columns) -> Iterator[Row]:
     lines = read_lines(path)
     top = list(islice(lines, HEADER_WITHIN))
     separator, header = _separator_and_header(top, columns)
-    header = _or_headerless(path, header, columns)
+    if not header.places:
+        raise columns.missing(path, header.cells)
     rows = split_rows(chain(top[header.line + 1 :], lines), separator, len(header.cells))
     try:
         yield from _pick(path, rows, header, columns)
@@ -164,9 +146,10 @@ def _workbook_rows(path: Path, columns: Columns) -> Iterator[Row]:
         raise InputError(path, problem, "Unpack it, or save the table as xlsx or CSV") from error
     tables = [[list(map(_text, row)) for row in sheet] for sheet in sheets]
     headers = [_best_header(table[:HEADER_WITHIN], columns) for table in tables]
-    best = max(headers, key=_merit)
-    header = _or_headerless(path, best, columns)
-    return _pick(path, tables[headers.index(best)][header.line + 1 :], header, columns)
+    header = max(headers, key=_merit)
+    if not header.places:
+        raise columns.missing(path, header.cells)
+    return _pick(path, tables[headers.index(header)][header.line + 1 :], header, columns)
 
 
 def _parquet_rows(path: Path, columns: Columns) -> Iterator[Row]:
@@ -186,9 +169,8 @@ def _parquet_rows(path: Path, columns: Columns) -> Iterator[Row]:
 
 
 def _json_rows(path: Path, columns: Columns, one_array: bool) -> Iterator[Row]:
-    find = lru_cache(
-        Columns(columns.names).find
-    )  # Objects may differ in their keys, but seldom do.
+    # Objects may differ in their keys, but seldom do.
+    find = lru_cache(Columns(columns.names).find)
     keys: tuple[str, ...] = ()
     found = False
     try:

@@ -11,7 +11,7 @@ from medsift.report.rows import Row, Rows, query
 
 PACKAGES = (
     *("medsift", "snakemake", "numpy", "scipy", "scikit-learn", "pandas", "pyarrow", "duckdb"),
-    *("nltk", "matplotlib", "sentence-transformers"),
+    *("nltk", "matplotlib", "torch", "transformers"),
 )
 
 # A table's own numbering, 1, 2, 3 and so on, looks like PMIDs and would link to strangers' papers.

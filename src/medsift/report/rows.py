@@ -14,17 +14,8 @@ TSV = """(
         header = true, all_varchar = true) WITH ORDINALITY
 )"""  # `ordinality` is the row's place in the file.
 
-_NUMBERS = {
-    *(
-        "value",
-        "sd",
-        "low",
-        "high",
-        "n",
-        "probability",
-    ),
-    *("min_docs", "test", "count", "documents"),
-}
+_FIGURES = {"value", "sd", "low", "high", "n", "probability"}
+_NUMBERS = _FIGURES | {"min_docs", "test", "count", "documents"}
 _SPREADSHEET_GUARD = re.compile(r"^'(?=[=+\-@])")
 
 

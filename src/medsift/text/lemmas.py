@@ -9,11 +9,9 @@ import pyarrow.compute as pc
 
 from medsift.arrays import matches
 from medsift.text.inflections import positive_degree, verb_base
-from medsift.text.plurals import singular, singulars
+from medsift.text.plurals import singulars
 from medsift.text.tags import TAGS
 from medsift.text.tokens import Tokens
-
-__all__ = ["lemmatise", "singular"]
 
 
 def _plural_nouns(words: pa.StringArray) -> pa.StringArray:

@@ -4,7 +4,8 @@ import pytest
 from sklearn.metrics import f1_score
 
 from medsift.compounds import claims
-from medsift.compounds.accuracy import Bootstrap, calibration_error, estimate, mark_hits
+from medsift.compounds.accuracy import Bootstrap, calibration_error, mark_hits
+from medsift.evaluation.claims import Estimate
 
 
 def predictions(relation, top1, **columns):
@@ -31,7 +32,7 @@ def test_more_seeds_on_the_same_compounds_do_not_narrow_the_interval():
     once = predictions("a", list("ab" * 200))
     for rows in (once, pd.concat([once.assign(seed=seed) for seed in range(5)], ignore_index=True)):
         bootstrap = Bootstrap(rows)
-        figure = estimate(bootstrap.mean(bootstrap.rows, "acc1"))
+        figure = Estimate.of(bootstrap.mean(bootstrap.rows, "acc1"))
         assert figure.high - figure.low == pytest.approx(2 * 1.96 * 0.025, rel=0.1)
 
 

@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
+from medsift.evaluation.claims import resample_weights
 from medsift.genes.assessment.claims import judge_claims
 from medsift.genes.assessment.ranking import METRICS, RECALLS, measure_ranking, precision_curve
-from medsift.genes.assessment.runs import Run, Scope, Summary, gene_weights
+from medsift.genes.assessment.runs import Run, Scope, Summary
 
 
 @pytest.mark.parametrize("decimals", [0, 1, 6])
@@ -13,7 +14,7 @@ def test_every_resample_agrees_with_scikit_learn(decimals):
     genes = random.integers(60, size=90)  # A pooled ranking holds a gene several times.
     labels = random.random(90) < 0.3
     scores = (random.normal(size=90) + labels).round(decimals)
-    weights = gene_weights(60)[:, :6]
+    weights = resample_weights(60)[:, :6]
     found = dict(zip(METRICS, measure_ranking(scores, labels, genes, weights), strict=True))
     references = {
         "ap": (metrics.average_precision_score, scores),

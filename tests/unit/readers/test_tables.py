@@ -13,7 +13,7 @@ from medsift.errors import InputError
 from medsift.readers import files
 from medsift.readers.columns import Columns
 from medsift.readers.delimited import split_rows
-from medsift.readers.tables import read_rows, read_table
+from medsift.readers.tables import read_rows
 
 GENES = Columns({"gene": ("locus",), "name": ("symbol",), "note": ()}, required=("gene", "name"))
 ROWS = [["1", "NA", ""], ["2", "NULL", ""]]
@@ -65,14 +65,8 @@ def test_parquet_with_numbers_nulls_and_lists(read, pack):
     assert read(pack(file.getvalue())) == [["1", "a|b", ""], ["2", "", ""]]
 
 
-def test_table_has_every_column_even_without_rows(tmp_path):
-    (tmp_path / "t").write_text("gene,name\n")
-    assert read_table(tmp_path / "t", GENES).to_pydict() == {"gene": [], "name": [], "note": []}
-
-
-def test_headerless_table(read):
-    columns = Columns(GENES.names, GENES.required, headerless=("gene", "", "name"))
-    assert read("1\tx\tNA\ty\n2\tx\tNULL\ty\n", columns) == ROWS
+def test_a_header_alone_gives_no_rows(read):
+    assert read("gene,name\n") == []
 
 
 def test_stray_bytes_are_replaced(read):

@@ -2,8 +2,8 @@ import pyarrow as pa
 import pytest
 
 from medsift.text.inflections import positive_degree, verb_base
-from medsift.text.lemmas import lemmatise, singular
-from medsift.text.plurals import singulars
+from medsift.text.lemmas import lemmatise
+from medsift.text.plurals import singular, singulars
 from medsift.text.spelling import americanise
 from medsift.text.stems import stem
 from medsift.text.tagger import tag

@@ -3,10 +3,8 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-import numpy as np
 import pyarrow as pa
 
-from medsift.arrays import Floats
 from medsift.evaluation.claims import Estimate, Verdict, joint_verdict
 from medsift.genes.assessment.ranking import METRICS
 from medsift.genes.assessment.runs import Run, Scope, Summary, mean_of
@@ -53,13 +51,6 @@ def judge_claims(results: Results, min_docs: list[int], small: set[str]) -> pa.T
     return pa.Table.from_pylist(rows, SCHEMA)
 
 
-def estimate_of(values: Floats) -> Estimate:
-    """`values` holds a figure, then its resamples, if it has any."""
-    if np.isnan(values[1:]).all():
-        return Estimate(float(values[0]), np.nan, np.nan)
-    return Estimate.from_resamples(values[0], values[1:])
-
-
 def _claims(min_docs: list[int]) -> Iterator[tuple[str, list[Comparison]]]:
     same, better = Estimate.is_zero, Estimate.is_positive
 
@@ -104,4 +95,4 @@ def _estimate(comparison: Comparison, results: Results, small: set[str]) -> Esti
         for scope in (scopes if comparison.small_only else [Scope(1, "mean")])
         if scope in first and scope in second
     ]
-    return estimate_of(mean_of(differences)) if differences else None
+    return Estimate.of(mean_of(differences)) if differences else None

@@ -8,10 +8,8 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from medsift.arrays import Floats, Ints
-from medsift.evaluation.claims import resample_weights
+from medsift.arrays import Floats, Ints, find
 from medsift.genes.assessment.ranking import measure_ranking, precision_curve
-from medsift.genes.features.sparse import places
 
 
 class Run(NamedTuple):
@@ -35,16 +33,11 @@ class Summary:
     curve: Floats
 
 
-def gene_weights(genes: int) -> Floats:
-    """Genes by resamples, after a column of ones. All models, classes and seeds share them."""
-    return np.ascontiguousarray(np.vstack([np.ones(genes, np.float32), resample_weights(genes)]).T)
-
-
 def summarise(table: pa.Table, genes: pa.Array, weights: Floats) -> dict[Scope, Summary]:
     """`table` holds the scores of one run."""
     score, label = table["score"].to_numpy(), table["label"].to_numpy()
     named = table["gene"].combine_chunks()
-    gene = places(named.dictionary, genes)[named.indices]
+    gene = find(named.dictionary, genes)[named.indices]
     by_seed: dict[Scope, dict[int, tuple[Floats, Floats]]] = {}
     for scope, seed, rows in _rankings(table):
         # Pooling test 1 has no place in the paper, and its resamples would double the cost.

@@ -9,9 +9,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from medsift.genes.assessment.claims import SMALL_CLASS, Results, estimate_of, judge_claims
+from medsift.evaluation.claims import Estimate, resample_weights
+from medsift.genes.assessment.claims import SMALL_CLASS, Results, judge_claims
 from medsift.genes.assessment.ranking import METRICS, RECALLS
-from medsift.genes.assessment.runs import Run, Scope, gene_weights, summarise
+from medsift.genes.assessment.runs import Run, Scope, summarise
 from medsift.genes.experiment.membership import GeneClass, read_classes
 from medsift.genes.experiment.protocols import split_genes
 from medsift.genes.experiment.trials import read_scores, write_scores
@@ -44,7 +45,7 @@ def write_assessment(
     write_scores(chain.from_iterable(map(read_scores, parts)), scores)
     found = pq.read_table(mentions, columns=["gene", "document"])
     genes, classes = sorted_distinct(found["gene"]), read_classes(members)
-    weights = gene_weights(len(genes))
+    weights = resample_weights(len(genes))
     results = {
         Run(*(table[name][0].as_py() for name in Run._fields)): summarise(table, genes, weights)
         for table in read_scores(scores)
@@ -97,7 +98,7 @@ def _metric_rows(results: Results, names: dict[str, str]) -> Iterator[Row]:
     for run, summaries in results.items():
         for scope, summary in summaries.items():
             for metric, values, sd in zip(METRICS, summary.values, summary.sd, strict=True):
-                figures = vars(estimate_of(values)) | {"metric": metric, "sd": float(sd)}
+                figures = vars(Estimate.of(values)) | {"metric": metric, "sd": float(sd)}
                 yield _keys(run, scope, names) | figures
 
 
@@ -107,7 +108,7 @@ def _gain_rows(results: Results) -> Iterator[Row]:
     for run, summaries in results.items():
         best = results.get(Run("best", 1, run.protocol))
         if best and run.model != "best":
-            gain = estimate_of(best[scope].values[ap] - summaries[scope].values[ap])
+            gain = Estimate.of(best[scope].values[ap] - summaries[scope].values[ap])
             yield _keys(run, scope, {}) | {"metric": "ap_gain_of_best"} | vars(gain)
 
 

@@ -4,7 +4,7 @@ Files of names and of labels seldom share a key. GO's Arabidopsis GAF, for one, 
 UniProt id, and holds TAIR's locus among its synonyms.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping
 
 import pyarrow as pa
@@ -29,7 +29,7 @@ class Register:
         for gene, alias, kind in names:
             rank = _RANKS["symbol" if (gene, alias) in symbols else kind]
             self._index[rank][_fold(alias)].add(gene)
-        shapes = Counter(_shape(gene) for gene in {name.gene for name in names})
+        shapes = map(_shape, {name.gene for name in names})
         self._id_shapes = {shape for shape in shapes if _is_distinctive(shape)}
 
     def find(self, subject: Subject) -> list[str]:

@@ -118,8 +118,8 @@ def _unusable(label: Label, term_problem: str, genes: list[str]) -> str:
 def _refusal(label: Label, codes: set[str] | None) -> str:
     if label.negated:
         return "marked NOT"
-    counts = label.evidence != "IEA" if codes is None else label.evidence in codes
-    return "" if counts or not label.evidence else "its evidence code is not accepted"
+    accepted = label.evidence != "IEA" if codes is None else label.evidence in codes
+    return "" if accepted or not label.evidence else "its evidence code is not accepted"
 
 
 def _nothing_accepted(path: Path, labels: list[Label]) -> InputError:

@@ -7,10 +7,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from medsift.accounting import Tally
+from medsift.arrays import find
 from medsift.errors import InputError
 from medsift.genes.catalogue.examples import examples
 from medsift.genes.experiment.membership import cited_documents, find_members, write_classes
-from medsift.genes.features.sparse import places, sorted_distinct
+from medsift.genes.features.sparse import sorted_distinct
 from medsift.genes.ontology import Ontology
 
 
@@ -44,7 +45,7 @@ def write_design(
 
 
 def _require_overlap(mentioned: pa.Array, labelled: pa.Array) -> None:
-    if (places(mentioned, labelled) < 0).all():
+    if (find(mentioned, labelled) < 0).all():
         left, right = examples(mentioned.to_pylist()), examples(labelled.to_pylist())
         raise InputError(
             "genes.labels",

@@ -8,8 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from medsift.arrays import Bools, among
-from medsift.genes.features.sparse import places
+from medsift.arrays import Bools, among, find
 from medsift.genes.ontology import Ontology
 
 
@@ -31,7 +30,7 @@ def find_members(
     row: dict[str, str], genes: pa.Array, annotations: pa.Table, ontology: Ontology, least: int
 ) -> GeneClass:
     """Carry the annotations up the ontology to one class, a row of classes.parquet."""
-    gene = places(annotations["gene"], genes)
+    gene = find(annotations["gene"], genes)
     accepted, negated = (np.asarray(annotations[name], bool) for name in ("accepted", "negated"))
     below = among(annotations["term"], ontology.descendants(row["term"]))
     above = among(annotations["term"], ontology.ancestors(row["term"]))

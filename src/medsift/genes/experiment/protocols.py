@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow as pa
 
-from medsift.arrays import Bools, Ints
+from medsift.arrays import Bools, Ints, find
 from medsift.genes.experiment.membership import GeneClass
 from medsift.genes.features.counts import Counts
-from medsift.genes.features.sparse import places
 
 # Per protocol, the part of the corpus that its training genes read, then its test genes.
 SIDES = {
@@ -73,7 +72,7 @@ def corpus_parts(documents: pa.Array, cited: pa.Array) -> dict[str, Bools]:
         "all": np.ones(len(documents), bool),
         "first half": first,
         "second half": ~first,
-        "uncited": places(documents, cited) < 0,
+        "uncited": find(documents, cited) < 0,
     }
 
 

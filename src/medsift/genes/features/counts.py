@@ -10,13 +10,8 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from scipy.sparse import csr_array, vstack
 
-from medsift.genes.features.sparse import (
-    Matrix,
-    binary,
-    count_pairs,
-    places,
-    sorted_distinct,
-)
+from medsift.arrays import find
+from medsift.genes.features.sparse import Matrix, binary, count_pairs, sorted_distinct
 
 
 @dataclass(frozen=True)
@@ -43,7 +38,7 @@ class Counts:
 
     def over(self, columns: pa.Array) -> Matrix:
         """The matrix over a larger set of columns."""
-        moved = places(self.columns, columns)[self.matrix.indices]
+        moved = find(self.columns, columns)[self.matrix.indices]
         cells = (self.matrix.data, moved, self.matrix.indptr)
         return csr_array(cells, (len(self.rows), len(columns)))
 
@@ -74,7 +69,7 @@ class Counts:
 def link_genes(mentions: pa.Table, documents: pa.Array) -> Counts:
     """Genes by documents: 1 where the document mentions the gene."""
     genes = sorted_distinct(mentions["gene"])
-    gene, document = places(mentions["gene"], genes), places(mentions["document"], documents)
+    gene, document = find(mentions["gene"], genes), find(mentions["document"], documents)
     counts = count_pairs(gene, document, (len(genes), len(documents)))
     return Counts(genes, documents, binary(counts))
 

@@ -62,7 +62,7 @@ def _write(
     kind: str,
     found: Counts,
     mentions: Path,
-    dropped: Tally,
+    outcomes: Tally,
     *,
     counts: Path,
     matrix: Path,
@@ -80,9 +80,9 @@ def _write(
         "documents": cells_per_column(found.matrix),
     }
     pq.write_table(pa.table(columns).filter(used), vocabulary)
-    dropped.keep(kind, used.sum())
-    dropped.drop(kind, (~used).sum(), "in no abstract with a gene")
-    dropped.write(tally)
+    outcomes.keep(kind, used.sum())
+    outcomes.drop(kind, (~used).sum(), "in no abstract with a gene")
+    outcomes.write(tally)
 
 
 def _frequency(found: Counts) -> Ints:

@@ -6,9 +6,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from medsift.arrays import Bools
+from medsift.arrays import Bools, find
 from medsift.genes.features.counts import Counts
-from medsift.genes.features.sparse import count_pairs, places, sorted_distinct
+from medsift.genes.features.sparse import count_pairs, sorted_distinct
 
 
 def names_a_gene(terms: pa.Table, names: pa.Array) -> Bools:
@@ -25,10 +25,10 @@ def count_terms(terms: pa.Table, occurrences: Iterable[pa.Table], documents: pa.
     """Documents by terms. Occurrences of other keys, or in other documents, are left out."""
     columns = sorted_distinct(terms["term"])
     terms = terms.sort_by("key")
-    keys, column_of_key = terms["key"].to_numpy(), places(terms["term"], columns)
+    keys, column_of_key = terms["key"].to_numpy(), find(terms["term"], columns)
     cells = [np.empty((3, 0), np.int32)]
     for batch in occurrences:
-        row, key = places(batch["document"], documents), batch["key"].to_numpy()
+        row, key = find(batch["document"], documents), batch["key"].to_numpy()
         kept = (row >= 0) & np.isin(key, keys)
         column = column_of_key[np.searchsorted(keys, key[kept])]
         cells.append(np.array([row[kept], column, batch["count"].to_numpy()[kept]], np.int32))

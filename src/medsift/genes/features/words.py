@@ -9,9 +9,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from medsift.arrays import Ints, among, matches, offsets_of
+from medsift.arrays import Ints, among, find, matches, offsets_of
 from medsift.genes.features.counts import Counts
-from medsift.genes.features.sparse import count_pairs, grouping, places, sorted_distinct
+from medsift.genes.features.sparse import count_pairs, grouping, sorted_distinct
 from medsift.text.lemmas import lemmatise
 from medsift.text.stop_words import STOP_WORDS
 from medsift.text.tokens import Tokens
@@ -40,7 +40,7 @@ def merge_stems(words: Counts) -> Counts:
 
     stems = stem(words.columns)
     distinct = sorted_distinct(stems)
-    merge = grouping(places(stems, distinct), len(distinct)).T
+    merge = grouping(find(stems, distinct), len(distinct)).T
     return Counts(words.rows, distinct, words.matrix @ merge)
 
 

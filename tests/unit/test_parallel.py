@@ -1,0 +1,26 @@
+from itertools import count
+
+import pytest
+
+from medsift.errors import InputError
+from medsift.parallel import map_in_order
+from medsift.readers.files import read_head
+
+pytestmark = pytest.mark.parametrize("workers", [1, 2])
+
+
+def test_results_keep_their_order(workers):
+    assert list(map_in_order(str, range(20), workers)) == list(map(str, range(20)))
+
+
+def test_only_a_few_items_are_read_ahead(workers):
+    items = count()
+    results = map_in_order(str, items, workers)
+    assert next(results) == "0"
+    results.close()
+    assert next(items) <= 2 * workers + 1
+
+
+def test_a_workers_error_keeps_its_message(workers, tmp_path):
+    with pytest.raises(InputError, match=r"absent: cannot be opened.*Check the path"):
+        list(map_in_order(read_head, [tmp_path / "absent"], workers))
