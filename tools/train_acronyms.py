@@ -1,14 +1,14 @@
 """Fit the bundled weights that choose among an acronym's possible long forms.
 
-python tools/train_acronyms.py ab3p.jsonl.gz
+PYTHONPATH=tests python tools/train_acronyms.py ab3p.jsonl.gz
 """
 
 import argparse
 import json
 from pathlib import Path
 
+from benchmarks.acronym_training import cross_validate, fit, read_gold, score
 from medsift.acronyms.definitions import BUNDLED
-from medsift.acronyms.training import cross_validate, fit, read_gold, score
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

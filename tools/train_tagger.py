@@ -1,5 +1,7 @@
 """Train the bundled part-of-speech tagger on GENIA and CRAFT.
 
+    PYTHONPATH=tests python tools/train_tagger.py TREEBANKS results/corpus.parquet
+
 Each part must learn from the mistakes that the lexicon makes on unseen text. So the corpora are
 cut into folds, and a fold is laid out by a lexicon that has counted only the others.
 """
@@ -13,12 +15,12 @@ import pyarrow.parquet as pq
 from tagger_lexicon import FOLDS, build_lexicons
 from tagger_regression import fit
 
+from benchmarks.treebanks import accuracy, as_tokens, read_craft, read_genia
 from medsift.text.context import FirstPass, SecondPass
 from medsift.text.tagger import ambiguous, lay_out, revise, tag
 from medsift.text.tagger_model import BUNDLED, FLOOR, Model, save_model
 from medsift.text.tags import TAGS
 from medsift.text.tokeniser import tokenise
-from medsift.text.treebanks import accuracy, as_tokens, read_craft, read_genia
 
 
 def is_prose(sentence):

@@ -1,7 +1,7 @@
 """Runs the benchmarks and prints a table for each.
 
-python -m benchmarks                 # all of them
-python -m benchmarks quality         # those whose name holds this word
+make benchmarks                 # all of them
+make benchmarks ONLY=quality    # those whose name holds this word
 """
 
 import os

@@ -3,8 +3,8 @@
 import pyarrow as pa
 
 from benchmarks.acronym_peers import ab3p_definitions
+from benchmarks.acronym_training import cross_validate, read_gold, score
 from medsift.acronyms.definitions import find_definitions
-from medsift.acronyms.training import cross_validate, read_gold, score
 
 
 def _ours(texts):

@@ -5,12 +5,11 @@ The rows for a pretrained encoder need the extra `encoder`, and are left out wit
 
 from importlib.util import find_spec
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import pandas as pd
 
 from benchmarks.inputs import nlm_files
-from support.running import snakemake
+from benchmarks.pipeline import results_of
 
 ENCODER = "sentence-transformers/all-mpnet-base-v2"
 TRATZ = ("fine-random", "coarse-random", "fine-lexical", "coarse-lexical")
@@ -22,9 +21,8 @@ def _read(path):
 
 
 def _result(name, study):
-    with TemporaryDirectory() as folder:
-        snakemake(Path(folder), f"results/compounds/{name}", study=study)
-        return _read(Path(folder, "results/compounds", name))
+    with results_of(study, f"results/compounds/{name}") as results:
+        return _read(results / "compounds" / name)
 
 
 def _accuracy(name, seeds, **compounds):
@@ -38,7 +36,7 @@ def _accuracy(name, seeds, **compounds):
 
 def _mapping():
     """A model judged each sampled branch. A noun that now maps elsewhere counts as wrong."""
-    nouns = _result("nouns.tsv", {"corpus": list(map(str, nlm_files()))}).set_index("noun")
+    nouns = _result("nouns.tsv", {"corpus": nlm_files()}).set_index("noun")
     mapped = nouns["method"] != "unknown"
     checked = _read(Path(__file__).with_name("checked_mappings.tsv"))
     same = checked["noun"].map(nouns["tree_number"].str[0]) == checked["branch"]

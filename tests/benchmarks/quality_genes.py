@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from sklearn.metrics import average_precision_score
 
-from benchmarks.gene_runs import arabidopsis_results
+from benchmarks.pipeline import load_study, results_of
 from medsift.genes.best.literature import index_literature
 from medsift.genes.best.model import BestModel, Learner
 from medsift.genes.best.suggestions import calibrate, cross_fit, deal_folds
@@ -32,7 +32,7 @@ OTHER_CLASSES = [
 
 
 def measure(data):
-    with arabidopsis_results(data, "genes") as results:
+    with results_of(load_study(data, "arabidopsis"), "genes") as results:
         return [*study_rows(results), *further_rows(results)]
 
 

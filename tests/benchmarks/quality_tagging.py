@@ -1,7 +1,7 @@
 """The bundled tagger's accuracy on the test parts of GENIA and CRAFT."""
 
+from benchmarks.treebanks import accuracy, as_tokens, read_craft, read_genia
 from medsift.text.tagger import tag
-from medsift.text.treebanks import accuracy, as_tokens, read_craft, read_genia
 
 
 def measure(data):

@@ -18,9 +18,8 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.svm import SVC, LinearSVC
 from threadpoolctl import threadpool_limits
 
-from benchmarks.gene_runs import arabidopsis_results
 from benchmarks.inputs import abstracts_in, plant_files
-from benchmarks.pipeline import run_cold
+from benchmarks.pipeline import load_study, results_of, run_cold
 from benchmarks.timing import seconds
 from medsift.genes.experiment.membership import read_classes
 from medsift.genes.experiment.paper import PaperModel
@@ -37,7 +36,9 @@ PEERS = {"SVC": partial(SVC, kernel="linear"), "LinearSVC": partial(LinearSVC, l
 
 
 def measure(data):
-    with arabidopsis_results(data, "results/work/genes/members.parquet", "corpus") as results:
+    with results_of(
+        load_study(data, "arabidopsis"), "results/work/genes/members.parquet", "corpus"
+    ) as results:
         rows = list(beside_peer(results))
     return [*rows, {"input": f"{MANY_GENES:,} genes, workflow", **many_genes(data)}]
 

@@ -8,9 +8,9 @@ from nltk.tag.perceptron import PerceptronTagger
 
 from benchmarks.inputs import abstracts_in, plant_files
 from benchmarks.timing import seconds
+from benchmarks.treebanks import read_genia
 from medsift.text.tagger import tag
 from medsift.text.tokeniser import tokenise
-from medsift.text.treebanks import read_genia
 
 SIZES = (200, 10_000)
 PEER_SENTENCES = 2000  # The peer's time per token does not depend on the size of its input.

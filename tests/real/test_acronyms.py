@@ -2,9 +2,9 @@ import json
 
 import pytest
 
+from benchmarks.acronym_training import cross_validate, fit, read_gold, score
 from medsift.acronyms.definitions import BUNDLED, choose
 from medsift.acronyms.proposals import propose
-from medsift.acronyms.training import cross_validate, fit, read_gold, score
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from medsift.arrays import Ints, offsets_of
+from medsift.arrays import Ints, matches, offsets_of
 from medsift.text.tags import TAGS
 from medsift.text.tokens import Tokens
 
@@ -17,14 +17,8 @@ Sentence = list[tuple[str, str]]  # Words with their tags.
 
 _NUMBERS = {name: number for number, name in enumerate(TAGS)}
 _NUMBERS |= {"NNP": _NUMBERS["NN"], "NNPS": _NUMBERS["NNS"]}
-_SYMBOLS = {
-    "=",
-    "<",
-    ">",
-    "+",
-    "+/-",
-    "±",
-}  # GENIA reads them aloud, as adjectives or conjunctions.
+# GENIA reads these aloud, as adjectives or conjunctions.
+_SYMBOLS = {"=", "<", ">", "+", "+/-", "±"}
 _MERGED = np.array([_NUMBERS[name[:2] if name[:2] in ("NN", "JJ") else name] for name in TAGS])
 
 
@@ -68,7 +62,7 @@ def as_tokens(sentences: Sequence[Sentence]) -> Tokens:
 
 def accuracy(gold: Tokens, predicted: Ints) -> float:
     """Over tokens that hold a letter, with the noun tags merged and the adjective tags merged."""
-    is_word = pc.match_substring_regex(gold.words, r"\pL").to_numpy(zero_copy_only=False)
+    is_word = matches(gold.words, r"\pL")
     return float(np.mean((_MERGED[gold.tag] == _MERGED[predicted])[is_word[gold.word]]))
 
 
