@@ -28,7 +28,7 @@ terms:
   acronyms: true
   # Count variants of spelling, inflection and word order as one term.
   variants: true
-  # Further words that no term may contain.
+  # Further single words that no term may contain.
   stop_words: []
 
 # Gene classes. Needs a corpus.

@@ -16,13 +16,13 @@ dependencies:
       - pandas==3.1.2
       - pyarrow==27.0.0
       - pydantic==2.14.4
+      - pygments==2.21.1
       - python-calamine==0.12.0
       - pyyaml==6.0.5
       - requests==2.34.2
       - scikit-learn==1.9.1
       - scipy==1.17.1
       - tenacity==9.2.1
-      - threadpoolctl==3.8.0
       - tqdm==4.70.2
       - urllib3==2.8.1
       - xlsxwriter==3.3.8

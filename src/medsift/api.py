@@ -18,6 +18,7 @@ from medsift.corpus.records import SHARD
 from medsift.database import connect
 from medsift.readers.mesh import read_mesh
 from medsift.readers.record import make_record
+from medsift.settings import load_settings
 from medsift.terms import forms
 from medsift.terms.glossary import Glossary
 from medsift.terms.lexicon import build_lexicon
@@ -38,7 +39,7 @@ def extract_terms(
     texts: Iterable[str | None], mesh: str | Path | None = None, **settings: Any
 ) -> pd.DataFrame:
     """The ranked terms, with the columns of terms.tsv. `settings` are a study's `terms`."""
-    options = TermSettings(**settings)
+    options = load_settings({"terms": settings}).terms
     index = MeshIndex.of(read_mesh(Path(mesh))) if mesh else bundled_mesh()
     with connect() as database:
         documents = load_forms(database, texts, options)

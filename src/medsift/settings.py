@@ -88,11 +88,16 @@ def _explain(error: ErrorDetails) -> InputError:
     path = [part for part in error["loc"] if isinstance(part, str)] or [str(error["loc"][0])]
     setting = f"setting `{'.'.join(path)}`"
     if error["type"] == "extra_forbidden":
-        fix = f"The nearest is `{Settings.nearest_key(path)}`"
+        nearest = Settings.nearest_key(".".join(path).split("."))
+        fix = f"The nearest is `{nearest}`"
+        if "." in path[-1] and "." in nearest:
+            fix = "Indent `{1}:` on a line under `{0}:`".format(*nearest.split("."))
         return InputError(setting, "there is no such setting", fix)
     fix = error["msg"].replace("Input should", "It should")
     if error["type"] == "model_type":
         fix = "It is a section: put indented `key: value` lines under it"
+    elif error["type"] == "string_pattern_mismatch":
+        fix = "It should be one word"
     elif error["type"] == "string_type":
         fix = "It should be text: put it in quotes"
     return InputError(setting, f"{error['input']!r} cannot be used", fix)

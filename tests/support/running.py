@@ -80,7 +80,8 @@ def tables(folder):
 
 def differences(first, second):
     """The names of the tables that are not identical in two runs."""
-    assert (names := tables(first) | tables(second))
+    names = tables(first) | tables(second)
+    assert names
     runs = (first / "results", second / "results")
     return sorted(str(name) for name in names if not _same(*(run / name for run in runs)))
 

@@ -44,3 +44,8 @@ def test_a_claim_needs_all_its_parts():
     assert joint_verdict(["supported", "supported"]) == "supported"
     assert joint_verdict(["supported", "undecided"]) == "undecided"
     assert joint_verdict(["supported", "undecided", "contradicted"]) == "contradicted"
+
+
+def test_only_a_clear_gain_contradicts_no_gain():
+    estimates = (Estimate(0.1, 0.05, 0.15), Estimate(0, -0.01, 0.01), Estimate(-0.1, -0.15, -0.05))
+    assert [each.is_no_gain() for each in estimates] == ["contradicted", "supported", "undecided"]

@@ -52,6 +52,7 @@ _ITEM = re.compile(
 _NUMBER = re.compile(r" *[-−]?[\d.]+(?![\w,-]*[A-Za-z])")
 _LAST_NUMBER = re.compile(r"(\d+)[A-Za-z]?$")
 _CONJUNCTION = re.compile(r",? (?:and/or|and|or) |[,;] ")
+_ADDRESS = re.compile(r", (?:[A-Z][a-z]+\.? ?)+, (?:[A-Z]{2}|(?:[A-Z]{2}, )?USA)$")  # A supplier's.
 _RESPECTIVELY = re.compile(r",? respectively.*")
 _ENTRY = r"([^\s,;]{2,12})(?:[,:]| =) ([^;:\n]{4,100}?)(?=;|\.?$)"
 _LATER_ENTRY = re.compile(f"; {_ENTRY}", re.MULTILINE)
@@ -126,7 +127,7 @@ def _listed(inside: str, start: int, before: str, stop: int) -> Iterator[Candida
         following = parts[at + 2] if at + 1 < len(parts) else ""
         if at == 0 and (layout := _leading_layout(short, following)):
             yield Candidate(layout, site, short, before, stop)
-        if at and not following and is_symbol(short) and not _are_siblings(short, parts[at - 2]):
+        if at and not following and _may_close_a_list(short, parts[at - 2], inside):
             yield Candidate(Layout.LAST_ITEM, site, short, before, stop)
         if at and may_stand_for(short, parts[at - 2]):
             yield Candidate(Layout.APPOSED, site, short, parts[at - 2], place - len(parts[at - 1]))
@@ -144,6 +145,10 @@ def _leading_layout(short: str, following: str) -> Layout | None:
     if _NUMBER.match(following):
         return Layout.MEASURED if is_symbol(short) else None
     return Layout.FIRST_ITEM if len(short) < 4 or is_symbol(short) else None
+
+
+def _may_close_a_list(short: str, previous: str, inside: str) -> bool:
+    return is_symbol(short) and not _are_siblings(short, previous) and not _ADDRESS.search(inside)
 
 
 def _are_siblings(short: str, other: str) -> bool:

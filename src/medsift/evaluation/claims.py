@@ -52,6 +52,10 @@ class Estimate:
             return "supported"
         return "contradicted" if self.low > MARGIN or self.high < -MARGIN else "undecided"
 
+    def is_no_gain(self) -> Verdict:
+        """For the claim that the first model is no better. Being worse does not contradict it."""
+        return "undecided" if self.high < -MARGIN else self.is_zero()
+
 
 def joint_verdict(parts: Iterable[Verdict]) -> Verdict:
     """A claim holds when all its parts do, and falls when any part does."""

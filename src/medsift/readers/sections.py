@@ -35,6 +35,11 @@ _SENTENCE_END = re.compile(r"""(?s).*(?:[.!?:]["'”’)\]]* |\n)""")
 _CAPITALS = re.compile(r"(?:[A-Z]{2}|A )(?:[A-Z ,/&'’-]|\([A-Z]+\))+")
 _WORD = re.compile(r"[^\s,/&'’()-]+")
 
+# Some publishers leave nothing between a label and its text: "OBJECTIVEThe role of".
+_GLUED = re.compile(
+    r"(?:^|(?<=[.)]) ?)(?:BACKGROUND|OBJECTIVE|METHODS|RESULTS|CONCLUSION)S?(?!S\b)(?=[A-Z\d])"
+)
+
 _MARKS = ("©", "opyright", "ights reserved", "(c) ", "(C) ", "Published ", "Database Record")
 _NOTICE = re.compile(
     r"""(?mx)
@@ -53,6 +58,8 @@ _TRUNCATED = re.compile(r"\s*\(ABSTRACT TRUNCATED(?: AT \d+ WORDS)?\)")
 
 def prose(abstract: str) -> str:
     """A plain-text abstract with a line for each section, and no labels or copyright line."""
+    if _GLUED.match(abstract):
+        abstract = _GLUED.sub("\n", abstract).lstrip()
     if ":" in abstract:
         abstract = _without_labels(abstract)
     ending = abstract[-_NOTICE_WITHIN:]

@@ -1,4 +1,4 @@
-"""The jobs that go through the tagged text, and the one that makes the lexicon they need."""
+"""The jobs that count terms in one batch of tagged text."""
 
 from collections.abc import Callable, Iterator
 from functools import partial

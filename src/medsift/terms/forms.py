@@ -13,6 +13,7 @@ from medsift.terms.candidates import Spans, concatenate, find_candidates
 from medsift.terms.contexts import CONTEXTS, find_contexts
 from medsift.terms.keys import Hashes, Keys, paired
 from medsift.terms.rewordings import find_rewordings
+from medsift.terms.roles import unwanted
 from medsift.terms.runs import Runs
 from medsift.terms.settings import TermSettings
 
@@ -70,7 +71,8 @@ def count_forms(runs: Runs, settings: TermSettings) -> pa.Table:
         },
     }
     long_forms = _long_forms(runs, paired(spans.key, document), text, form)
-    return pa.concat_tables([pa.table(forms, SCHEMA), long_forms])
+    wanted = ~unwanted(long_forms["text"].combine_chunks(), settings.stop_words)
+    return pa.concat_tables([pa.table(forms, SCHEMA), long_forms.filter(wanted)])
 
 
 def _readings(runs: Runs) -> Keys:

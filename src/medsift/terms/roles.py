@@ -4,11 +4,13 @@ from collections.abc import Collection
 from enum import IntEnum
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from medsift.acronyms.symbols import GREEK_LETTERS
 from medsift.arrays import Bools, Ints, among, matches
 from medsift.terms.stop_list import COUNTED, NOT_IN_TERMS, PREPOSITIONS, UNITS
+from medsift.text.plurals import singular, singulars
 from medsift.text.tags import NOUNS, TAGS, has_tag
 from medsift.text.tokens import Tokens
 
@@ -41,7 +43,7 @@ def assign_roles(tokens: Tokens, pattern: str, stop_words: Collection[str]) -> I
     lower = pc.utf8_lower(words)
     # In capitals, NO, WHO, MS and the A of "vitamin A" are names.
     stopped = among(lower, NOT_IN_TERMS | UNITS) & ~matches(words, "^[A-Z]{1,3}$")
-    stopped |= among(lower, [word.lower() for word in stop_words]) | among(words, ["AND", "THE"])
+    stopped |= unwanted(words, stop_words) | among(words, ["AND", "THE"])
     usable = matches(words, _WORD) & matches(words, r"\pL") & ~matches(words, _AMOUNT) & ~stopped
     greek = among(lower, GREEK_LETTERS) | matches(words, r"^\p{Greek}$")
 
@@ -61,6 +63,16 @@ def assign_roles(tokens: Tokens, pattern: str, stop_words: Collection[str]) -> I
     if pattern == "prepositions":
         role[after_noun[among(words, PREPOSITIONS)[word[after_noun]]]] = Role.PREPOSITION
     return role
+
+
+def unwanted(phrases: pa.StringArray, stop_words: Collection[str]) -> Bools:
+    """Which phrases hold one of the user's stop words, in any case or number."""
+    found = np.zeros(len(phrases), bool)
+    if stop_words:
+        words = pc.split_pattern(pc.utf8_lower(phrases), " ")
+        held = among(singulars(words.values), [singular(word.lower()) for word in stop_words])
+        found[words.value_parent_indices().to_numpy()[held]] = True
+    return found
 
 
 def _attributive_participles(tokens: Tokens, usable: Bools, noun: Bools, adjective: Bools) -> Ints:

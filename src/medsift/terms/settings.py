@@ -1,6 +1,6 @@
 """The `terms` section of a study."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -25,4 +25,6 @@ class TermSettings(Section):
         default=True,
         description="Count variants of spelling, inflection and word order as one term.",
     )
-    stop_words: list[str] = Field(default=[], description="Further words that no term may contain.")
+    stop_words: list[Annotated[str, Field(pattern=r"^\S+$")]] = Field(
+        default=[], description="Further single words that no term may contain."
+    )

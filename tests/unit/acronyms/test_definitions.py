@@ -69,6 +69,7 @@ DEFINED = [
     ),
 ]
 UNDEFINED = [
+    "We used a guide catheter (Concentric Medical, Mountain View, CA) here.",
     "",
     "(AB)",
     "Such mice are small (Smith et al., 1995).",

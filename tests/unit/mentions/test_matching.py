@@ -73,6 +73,8 @@ CASES = {
     "Ca2+ and CA2+ and Ca(2+) enter the cell.": "",
     "A RING finger and a RING ligase form a ring.": "",
     "A bHLH factor binds.": "",
+    "A bHLH transcription factor binds DNA. The bHLH gene family is large.": "",
+    "The ligase is a RING protein.": "",
     "ATP is hydrolysed.": "",
     "They gained salt tolerance at 4 degrees.": "",
     "HEK293 cells were used.": "",

@@ -77,3 +77,8 @@ def test_the_example_keeps_the_other_settings():
 @pytest.mark.parametrize("name", ["arabidopsis", "pubmed-sample", "yeast"])
 def test_the_shipped_studies_are_valid(name):
     assert load(STUDIES[name].read_text()).corpus
+
+
+def test_a_dotted_key_is_told_how_to_nest():
+    with pytest.raises(InputError, match="Indent `models:` on a line under `genes:`"):
+        load_settings({"genes.models": ["words"]})

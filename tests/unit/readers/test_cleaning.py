@@ -89,3 +89,8 @@ def test_year(date, year):
 def test_headings_lose_ids_stars_and_qualifiers():
     written = ["*Liver/enzymology/*pathology", " D000818:Animals", "Liver", "Aged, 80 and over"]
     assert bare_headings(written) == ["Liver", "Animals", "Aged, 80 and over"]
+
+
+def test_labels_glued_to_their_text():
+    glued = "OBJECTIVESurgery helps.METHODSAll took part (n = 5).CONCLUSIONSBGC is safe."
+    assert prose(glued) == "Surgery helps.\nAll took part (n = 5).\nBGC is safe."

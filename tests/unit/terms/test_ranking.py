@@ -36,9 +36,10 @@ def test_a_whole_term_outranks_its_fragments_and_general_words():
 
 
 def test_stop_words_of_the_user():
-    terms = extract_terms(["We saw the human cell wall."], stop_words=["Human"]).term
+    texts = ["We saw the human cell wall in humans.", "We saw the human papillomavirus (HPV)."]
+    terms = extract_terms(texts, stop_words=["Human"]).term
 
-    assert set(terms) == {"cell wall", "cell", "wall"}
+    assert set(terms) == {"cell wall", "cell", "wall", "papillomavirus", "HPV"}
 
 
 @pytest.mark.parametrize(

@@ -52,7 +52,7 @@ def judge_claims(results: Results, min_docs: list[int], small: set[str]) -> pa.T
 
 
 def _claims(min_docs: list[int]) -> Iterator[tuple[str, list[Comparison]]]:
-    same, better = Estimate.is_zero, Estimate.is_positive
+    no_gain, better = Estimate.is_no_gain, Estimate.is_positive
 
     def pairs(first: str, second: str, protocol: str = "paper") -> list[tuple[Run, Run]]:
         def run(model: str, least: int) -> Run:
@@ -62,12 +62,12 @@ def _claims(min_docs: list[int]) -> Iterator[tuple[str, list[Comparison]]]:
 
     yield (
         "Lemmas and stems do no better than words",
-        [Comparison(*pair, same) for pair in pairs("lemmas", "words") + pairs("stems", "words")],
+        [Comparison(*pair, no_gain) for pair in pairs("lemmas", "words") + pairs("stems", "words")],
     )
     yield (
         "Dropping features found in one document costs nothing",
         [
-            Comparison(Run(model, 2, "paper"), Run(model, 1, "paper"), same)
+            Comparison(Run(model, 1, "paper"), Run(model, 2, "paper"), no_gain)
             for model in ("words", "lemmas", "stems", "terms", "words+terms")
         ],
     )
@@ -78,7 +78,7 @@ def _claims(min_docs: list[int]) -> Iterator[tuple[str, list[Comparison]]]:
     )
     yield (
         "Words added to terms bring nothing",
-        [Comparison(*pair, same) for pair in pairs("words+terms", "terms")],
+        [Comparison(*pair, no_gain) for pair in pairs("words+terms", "terms")],
     )
     closed_then_open = pairs("pmids", "terms") + pairs("terms", "pmids", "disjoint")
     yield (

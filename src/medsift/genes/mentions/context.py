@@ -65,12 +65,18 @@ class Context(NamedTuple):
         listed = matches(self.left, _LIST_BEFORE) | matches(self.right, _LIST_AFTER)
         worded = matches(self.left, _GENE_BEFORE) & ~matches(text, "^[a-z]+$")  # Not "gene set".
         worded |= matches(self.right, _GENE_AFTER)
+        worded &= ~(matches(self.right, _GROUP_AFTER) | self._is_one_of_a_kind(text))
         return allele | worded | (listed & matches(text, "^[A-Z]([A-Z]+|.*[0-9])$"))
 
     def suggests_family(self) -> Bools:
-        """ "ARF proteins", but not "ARF and IAA proteins", where each may be one."""
+        """As in "ARF proteins", but not "ARF and IAA proteins", where each may be one."""
         in_list = matches(self.left, r"( and |/|, )$")
         return matches(self.right, _GROUP_AFTER) | (matches(self.right, _PLURAL_AFTER) & ~in_list)
+
+    def _is_one_of_a_kind(self, text: pa.StringArray) -> Bools:
+        """As in "a RING protein", which says what sort of protein it is."""
+        kind = matches(self.left, r"\b[Aa]n? $") & matches(self.right, r"^ protein\b")
+        return kind & ~matches(text, r"\d")
 
     def objections(self, text: pa.StringArray) -> dict[str, Bools]:
         """Reasons to refuse a name at this one place, whatever the rest of the abstract says."""

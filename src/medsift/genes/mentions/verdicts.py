@@ -83,10 +83,7 @@ def refusals(
         (uses["redefined"], "the abstract defines it as something else"),
         (uses["opposed"], "the abstract uses it for a family"),
         ((trust == Trust.LOW) & ~(here & usual), uses["doubt"]),
-        (
-            (trust == Trust.SOME) & ~(usual | (here & credible)),
-            uses["doubt"],
-        ),
+        ((trust == Trust.SOME) & ~(usual | (here & credible)), uses["doubt"]),
         (
             (trust == Trust.FAIR) & unusual & ~uses["confirmed"],
             "the corpus mostly uses it for something else",
