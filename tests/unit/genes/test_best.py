@@ -7,13 +7,15 @@ from scipy.sparse import csr_array
 from sklearn.linear_model import Ridge
 from sklearn.metrics import roc_auc_score
 
-from medsift.genes.best import ridge
+from medsift.genes.best import matching, ridge
+from medsift.genes.best.literature import index_literature
 from medsift.genes.best.matching import match_phrases
 from medsift.genes.best.model import BestModel, Learner
 from medsift.genes.best.phrases import Texts, Vocabulary
 from medsift.genes.experiment.protocols import split_genes
 from medsift.genes.experiment.trials import Experiment, Task
 from medsift.genes.features.words import split_words
+from medsift.genes.ontology import Ontology
 from support.gene_study import invent_study
 
 STUDY = invent_study()
@@ -110,3 +112,49 @@ def test_the_order_and_shards_of_the_corpus_do_not_matter(literature):
     other = replace(STUDY, abstracts=backwards, mentions=STUDY.mentions[::-1]).literature(250)
     classes = STUDY.gene_classes()
     assert scores_of(other, classes).equals(scores_of(literature, classes))
+
+
+def test_slack_is_a_ridge_on_stretched_features(monkeypatch):
+    monkeypatch.setattr(ridge, "STEPS", 40)
+    random = np.random.default_rng(0)
+    vectors, targets = random.random((20, 6), np.float32), random.random((20, 2)) < 0.4
+    slack = random.integers(3, size=(6, 2)).astype(np.float32)
+    found = ridge.fit_ridges(csr_array(vectors), targets, np.ones((20, 2)), 2.0, csr_array(slack))
+    for task, stretch in enumerate(np.sqrt(1 + slack.T)):
+        expected = stretch * Ridge(2.0).fit(vectors * stretch, targets[:, task]).coef_
+        assert found[:, task] == pytest.approx(expected, abs=1e-5)
+
+
+def test_products_in_chosen_cells_are_those_of_the_whole_product(monkeypatch):
+    monkeypatch.setattr(matching, "CELLS_AT_ONCE", 7)
+    random = np.random.default_rng(0)
+    left, right, cells = random.random((6, 4)), random.random((9, 4)), random.random((6, 9)) < 0.5
+    found = matching.products_at(*map(csr_array, (cells, left, right)))
+    assert found == pytest.approx((left @ right.T)[cells])
+
+
+def profiles_of(abstracts, mentions, full_name="sugar transporter"):
+    """Of genes A, which has the full name, and B. `mentions` are pairs of gene and document."""
+    rows = [{"gene": gene, "document": at, "sentence": 0} for gene, at in mentions]
+    study = replace(STUDY, abstracts=abstracts, mentions=rows)
+    tables = study.tables()
+    names = pa.table({"gene": ["A"], "alias": [full_name], "kind": ["name"]})
+    sources = tables["mentions"], names, Ontology(tables["ontology"])
+    read = index_literature(study.shards(), *sources, STUDY.gene_classes())
+    return read, Learner(read, np.ones(len(abstracts), bool)).profiles
+
+
+def test_an_abstract_that_echoes_a_genes_name_weighs_more_for_it():
+    abstracts = {"1": "Sugar uptake.", "2": "Frost damage.", "3": "Sugar and frost."}
+    _, profiles = profiles_of(abstracts, [("A", "1"), ("A", "2"), ("B", "3")])
+    assert profiles.centrality[0, 0] > profiles.centrality[0, 1] == profiles.centrality[1, 2]
+
+
+def test_a_genes_name_matches_the_ontology():
+    read, profiles = profiles_of({"1": "Frost."}, [("A", "1")], "spindle assembly factor")
+    assert read.topics["phrase"].take(profiles.topics.indices).to_pylist() == ["spindle assembly"]
+
+
+def test_a_gene_with_no_abstract_to_itself_is_scored_with_less_confidence():
+    _, profiles = profiles_of({"1": "Frost.", "2": "Frost."}, [("A", "1"), ("A", "2"), ("B", "2")])
+    assert profiles.confidence[1] < profiles.confidence[0] == pytest.approx(1)

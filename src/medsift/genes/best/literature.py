@@ -19,7 +19,6 @@ from medsift.genes.features.sparse import (
     binary,
     count_pairs,
     grouping,
-    places,
     sorted_distinct,
 )
 from medsift.genes.features.words import split_words
@@ -45,6 +44,7 @@ class Literature:
     topics: pa.Table  # The names and synonyms of the ontology's terms: term, phrase.
     topic_features: Matrix  # Topics by features.
     document_topics: Matrix  # Documents by topics: how many sentences are about each.
+    name_topics: Matrix  # Genes by topics: how far their full names are about each.
     ontology: Ontology
 
     def topics_under(self, term: str) -> Bools:
@@ -74,13 +74,13 @@ def index_literature(
 ) -> Literature:
     ids, sentences = _read_sentences(shards, mentions)
     links = link_genes(mentions, ids)
-    document = places(sentences["document"], ids)
+    document = find(sentences["document"], ids)
     is_passage = np.asarray(sentences["text"].is_valid())
     mentioning = _sentence_of(mentions, sentences["document"])
     passage = offsets_of(is_passage)[mentioning]
     shape = (len(links.rows), int(is_passage.sum()))
 
-    names = names.filter(places(names["gene"], links.rows) >= 0)
+    names = names.filter(find(names["gene"], links.rows) >= 0)
     full_names = names.filter(pc.equal(names["kind"], "name"))
     topics = _topics(ontology, classes)
     texts = [
@@ -92,7 +92,8 @@ def index_literature(
     by_sentence, by_name, by_topic = map(vocabulary.encode, texts)
     stems = slice(vocabulary.stems)
     into_documents = grouping(document, len(ids))
-    into_genes = grouping(places(full_names["gene"], links.rows), len(links.rows))
+    into_genes = grouping(find(full_names["gene"], links.rows), len(links.rows))
+    gene_names = binary(into_genes @ by_name)
     return Literature(
         links=links,
         vocabulary=vocabulary,
@@ -100,12 +101,13 @@ def index_literature(
         passages=by_sentence[is_passage],
         passage_text=sentences["text"].drop_null().combine_chunks(),
         passage_document=document[is_passage],
-        gene_passages=binary(count_pairs(places(mentions["gene"], links.rows), passage, shape)),
-        gene_names=binary(into_genes @ by_name),
+        gene_passages=binary(count_pairs(find(mentions["gene"], links.rows), passage, shape)),
+        gene_names=gene_names,
         gene_families=_families(names, links.rows),
         topics=topics,
         topic_features=by_topic,
         document_topics=into_documents @ match_phrases(by_sentence[:, stems], by_topic[:, stems]),
+        name_topics=match_phrases(gene_names[:, stems], by_topic[:, stems]),
         ontology=ontology,
     )
 
@@ -116,7 +118,7 @@ def _read_sentences(shards: Iterable[Tokens], mentions: pa.Table) -> tuple[pa.Ar
     wanted = pc.unique(mentions["document"])
     for tokens in shards:
         ids.append(tokens.ids)
-        tables.append(_sentences(tokens.select(places(tokens.ids, wanted) >= 0), mentions))
+        tables.append(_sentences(tokens.select(find(tokens.ids, wanted) >= 0), mentions))
     return sorted_distinct(pa.chunked_array(ids)), pa.concat_tables(tables).sort_by("document")
 
 
@@ -125,7 +127,7 @@ def _sentences(tokens: Tokens, mentions: pa.Table) -> pa.Table:
     words = _words(tokens.words).take(tokens.word)
     bounds = tokens.sentence_offsets
     document = tokens.ids.take(tokens.document[bounds[:-1]])
-    here = mentions.filter(places(mentions["document"], tokens.ids) >= 0)
+    here = mentions.filter(find(mentions["document"], tokens.ids) >= 0)
     passages = np.unique(_sentence_of(here, document))
     place = find(np.arange(len(document)), passages)
     text = tokens.text(bounds[passages], bounds[passages + 1]).take(pa.array(place, mask=place < 0))
@@ -140,7 +142,7 @@ def _words(texts: pa.Array) -> pa.ListArray:
 
 def _sentence_of(mentions: pa.Table, document_of_sentence: pa.Array) -> Ints:
     sentence: Ints = mentions["sentence"].to_numpy()
-    return places(mentions["document"], document_of_sentence) + sentence
+    return find(mentions["document"], document_of_sentence) + sentence
 
 
 def _topics(ontology: Ontology, classes: list[GeneClass]) -> pa.Table:
@@ -170,5 +172,5 @@ def _families(names: pa.Table, genes: pa.Array) -> Matrix:
         pc.utf8_upper(symbols["alias"]), r"^(..\D*?)[-.]?\d.*", r"\1"
     )
     families = sorted_distinct(family)
-    gene = places(symbols["gene"], genes)
-    return binary(count_pairs(gene, places(family, families), (len(genes), len(families))))
+    gene = find(symbols["gene"], genes)
+    return binary(count_pairs(gene, find(family, families), (len(genes), len(families))))

@@ -17,7 +17,7 @@ from medsift.genes.features.sparse import (
 MIN_COVERAGE = 0.6
 SHARPNESS = 10  # A phrase that is 80% there counts a tenth as much as a whole one.
 NO_TERM = 0.5  # The weight of a sentence being about none of the terms that it resembles.
-SENTENCES_AT_ONCE = 20_000
+SENTENCES_AT_ONCE, CELLS_AT_ONCE = 20_000, 50_000
 
 
 def match_phrases(sentences: Matrix, phrases: Matrix) -> Matrix:
@@ -36,6 +36,15 @@ def match_phrases(sentences: Matrix, phrases: Matrix) -> Matrix:
     return scale_rows(strength, 1 / (strength.sum(axis=1) + NO_TERM))
 
 
+def products_at(cells: Matrix, left: Matrix, right: Matrix) -> Floats:
+    """The values of `left @ right.T` in these cells only."""
+    rows, products = row_of_cells(cells), np.zeros(cells.nnz, np.float32)
+    for first in range(0, cells.nnz, CELLS_AT_ONCE):
+        part = slice(first, first + CELLS_AT_ONCE)
+        products[part] = left[rows[part]].multiply(right[cells.indices[part]]).sum(axis=1)
+    return products
+
+
 def _rarest_words(weights: Matrix) -> Matrix:
     """Words by phrases. Requiring this word spares comparing each sentence with each phrase."""
     phrase = np.flatnonzero(np.diff(weights.indptr))
@@ -47,8 +56,7 @@ def _rarest_words(weights: Matrix) -> Matrix:
 
 def _match(sentences: Matrix, weights: Matrix, keys: Matrix) -> Matrix:
     candidates = sentences @ keys
-    held = sentences[row_of_cells(candidates)].multiply(weights[candidates.indices])
-    coverage: Floats = held.sum(axis=1)
+    coverage = products_at(candidates, sentences, weights)
     strength = with_values(candidates, (coverage >= MIN_COVERAGE) * coverage**SHARPNESS)
     strength.eliminate_zeros()
     strength.sort_indices()

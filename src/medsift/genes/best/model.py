@@ -11,16 +11,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.sparse import csr_array, vstack
 
-from medsift.arrays import Bools, Floats
+from medsift.arrays import Bools, Floats, Ints
 from medsift.genes.best.literature import Literature
 from medsift.genes.best.profiles import PASSAGES, Profiles, Weighting
 from medsift.genes.best.ridge import fit_ridges
 from medsift.genes.experiment.trials import Task
+from medsift.genes.features.sparse import Matrix, cells_per_column, scale_rows
 
 UNLABELLED_WEIGHT = 0.25
 POSITIVE_WEIGHT, FAME_DISCOUNT = 1.4, 0.3
 PENALTY = 4.0
+WORDING_SLACK = 2  # Eases the penalty on the words of the class's own terms.
 WORDING_PENALTY = 3.0
 WORDING_SHARE = 0.3  # Of the prior: likeness to the terms' words, beside whole matches.
 RARE_TOPIC = 0.2  # Draws the weight of a topic with few matches towards 0.
@@ -35,10 +38,13 @@ class Fit:
 
     weights: Floats  # By the columns of a profile.
     under: Floats  # By topic: the weight of a match, 0 outside the class.
-    bias: Floats | float = 0
+    mean: Floats | float = 0  # Of the genes' support.
+
+    def support(self, profiles: Profiles) -> Floats:
+        return profiles.vectors @ self.weights + np.sqrt(profiles.topics @ self.under)
 
     def score(self, profiles: Profiles) -> Floats:
-        return profiles.vectors @ self.weights + np.sqrt(profiles.topics @ self.under) + self.bias
+        return profiles.confidence[:, None] * (self.support(profiles) - self.mean) - THRESHOLD
 
 
 class Learner:
@@ -57,16 +63,17 @@ class Learner:
         for number, task in enumerate(tasks):
             signs[task.genes, number] = np.where(task.labels, 1, -1)
         trust = self._trust(signs) * (True if hidden is None else ~hidden)
-        learnt = fit_ridges(vectors, signs > 0, trust, PENALTY)
+        terms, column = np.unique([task.term for task in tasks], return_inverse=True)
+        below = np.column_stack([self.literature.topics_under(term) for term in terms.tolist()])
+        learnt = fit_ridges(vectors, signs > 0, trust, PENALTY, self._slack(below[:, column]))
         scores, spread = self._standardised(vectors @ learnt)
 
-        prior = self._prior([task.term for task in tasks], scores)
-        prior_scores, prior_spread = self._standardised(prior.score(self.profiles))
+        prior = self._prior(below, column, scores)
+        prior_scores, prior_spread = self._standardised(prior.support(self.profiles))
         # A label whose wording says nothing of its genes, or misleads, gets no prior.
         say = PRIOR_WEIGHT * _separation(prior_scores, signs).clip(0, 1) / prior_spread
         both = Fit(learnt / spread + say * prior.weights, say**2 * prior.under)
-        mean = both.score(self.profiles)[self._has_text].mean(axis=0)
-        return replace(both, bias=-mean - THRESHOLD)
+        return replace(both, mean=both.support(self.profiles)[self._has_text].mean(axis=0))
 
     def _trust(self, signs: Floats) -> Floats:
         """Each gene's weight. The more is written on a positive, the less of it is on the class."""
@@ -75,14 +82,20 @@ class Learner:
         trust = np.select([signs > 0, signs < 0], [positive, 1], UNLABELLED_WEIGHT)
         return np.where(self._has_text[:, None], trust, 0)
 
-    def _prior(self, terms: list[str], learnt_scores: Floats) -> Fit:
-        vectors, topics = self.profiles.vectors, self.profiles.topics
-        distinct, column = np.unique(terms, return_inverse=True)
-        below = np.column_stack([self.literature.topics_under(term) for term in distinct.tolist()])
+    def _slack(self, below: Bools) -> Matrix:
+        """Profile columns by tasks: grows with the share of a word's topics that are below."""
+        phrases = self.literature.topic_features
+        inside = (phrases.T @ csr_array(below, dtype=np.float32)).tocsr()
+        slack = WORDING_SLACK * scale_rows(inside, 1 / (1 + cells_per_column(phrases))).sqrt()
+        families = csr_array((self.literature.gene_families.shape[1], below.shape[1]))
+        return vstack([slack, slack, slack, families], format="csr", dtype=np.float32)
 
+    def _prior(self, below: Bools, column: Ints, learnt_scores: Floats) -> Fit:
+        """`below` is topics by classes, and `column` each task's class."""
+        vectors, topics = self.profiles.vectors, self.profiles.topics
         phrases = self.weighting.weigh(self.literature.topic_features, PASSAGES)
         wording = fit_ridges(phrases, below, np.ones(below.shape), WORDING_PENALTY)
-        weights = np.zeros((vectors.shape[1], len(distinct)), np.float32)
+        weights = np.zeros((vectors.shape[1], below.shape[1]), np.float32)
         weights[: 2 * len(wording)] = np.tile(wording, (2, 1))  # For abstracts and passages.
         weights *= WORDING_SHARE / self._standardised(vectors @ weights)[1]
 

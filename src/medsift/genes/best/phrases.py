@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from scipy.sparse import hstack
 
 from medsift.arrays import Ints, find
-from medsift.genes.features.sparse import Matrix, binary, count_pairs, places, sorted_distinct
+from medsift.genes.features.sparse import Matrix, binary, count_pairs, sorted_distinct
 from medsift.text.stems import stem
 
 MIN_PAIR_COUNT = 3
@@ -39,7 +39,7 @@ class Vocabulary:
         stems = pc.replace_substring_regex(stem(self._words), "(...)(si|tic)$", r"\1t")
         distinct = sorted_distinct(stems)
         self.stems = len(distinct)
-        self._stem_of_word = places(stems, distinct)
+        self._stem_of_word = find(stems, distinct)
         self._corpus = corpus
         pairs, counts = np.unique(self._pairs(corpus, self._word(corpus))[1], return_counts=True)
         self._known_pairs = pairs[counts >= MIN_PAIR_COUNT]
@@ -68,7 +68,7 @@ class Vocabulary:
         return pa.concat_arrays([self._words.take(pa.array(singles, mask=singles < 0)), pairs])
 
     def _word(self, texts: Texts) -> Ints:
-        return places(texts.words, self._words)
+        return find(texts.words, self._words)
 
     def _pairs(self, texts: Texts, word: Ints) -> tuple[Ints, Ints]:
         """Where each pair of neighbours starts, and its key."""

@@ -7,6 +7,7 @@ from scipy.sparse import hstack
 
 from medsift.arrays import Bools, Floats, Ints
 from medsift.genes.best.literature import Literature
+from medsift.genes.best.matching import products_at
 from medsift.genes.best.phrases import MIN_PAIR_COUNT
 from medsift.genes.features.sparse import (
     Matrix,
@@ -24,6 +25,9 @@ ABSTRACTS, PASSAGES, NAMES = (1.0, 1.0), (1.0, 0.7), (0.8, 0.5)
 FAMILY = 0.55
 COMMON_TOPIC = 0.0025  # Matches per abstract, past which a topic counts for less and less.
 UNSEEN_TOPICS = 2  # Keeps one stray match from settling the topic of a gene with little text.
+NAME_SENTENCES = 3  # A topic in a gene's names counts as this many sentences on it.
+UNLIKE_NAMES, LIKE_NAMES = 0.5, 3  # An abstract's weight: base, and slope in its likeness to them.
+IN_PASSING = 0.8  # What is left of the score of a gene that every abstract names only in passing.
 
 
 @dataclass(frozen=True)
@@ -62,29 +66,38 @@ class Profiles:
 
     centrality: Matrix  # Genes by documents.
     vectors: Matrix
-    topics: Matrix  # Genes by topics: each one's share of all that the gene's abstracts match.
+    topics: Matrix  # Genes by topics: each one's share of all that the gene's text matches.
+    confidence: Floats  # 1 for a gene with an abstract to itself.
 
     @classmethod
     def of(cls, literature: Literature, visible: Bools, weighting: Weighting) -> "Profiles":
         passages = hide_columns(literature.gene_passages, visible[literature.passage_document])
-        centrality = _centrality(passages @ grouping(literature.passage_document, len(visible)).T)
+        share = _share(passages @ grouping(literature.passage_document, len(visible)).T)
+        # First, since `max` sorts the indices in place and `centrality` will share them.
+        confidence = IN_PASSING + (1 - IN_PASSING) * share.max(axis=1).toarray()
+        documents = weighting.weigh(literature.documents)
+        names = weighting.weigh(literature.gene_names, NAMES)
+        # An abstract that echoes a gene's full names is likelier to be on it than on a namesake.
+        likeness = products_at(share, names, documents)
+        centrality = with_values(share, share.data * (UNLIKE_NAMES + LIKE_NAMES * likeness))
         said = passages @ literature.passages
         blocks = [
-            weighting.normalise(centrality @ weighting.weigh(literature.documents), ABSTRACTS),
+            weighting.normalise(centrality @ documents, ABSTRACTS),
             weighting.weigh(with_values(said, 1 + np.log(said.data)), PASSAGES),
-            weighting.weigh(literature.gene_names, NAMES),
+            names,
             _unit_rows(literature.gene_families) * FAMILY,
         ]
-        topics = scale_columns(centrality @ literature.document_topics, weighting.topic_weights)
+        matches = centrality @ literature.document_topics + NAME_SENTENCES * literature.name_topics
+        topics = scale_columns(matches, weighting.topic_weights)
         shares = scale_rows(topics, 1 / (topics.sum(axis=1) + UNSEEN_TOPICS))
-        return cls(centrality, hstack(blocks, format="csr"), shares)
+        return cls(centrality, hstack(blocks, format="csr"), shares, confidence)
 
     @property
     def abstracts(self) -> Ints:
         return np.diff(self.centrality.indptr)
 
 
-def _centrality(sentences: Matrix) -> Matrix:
+def _share(sentences: Matrix) -> Matrix:
     """An abstract counts for a gene by the gene's share of its mentions: 1 if it names no other."""
     most = sentences.max(axis=0).toarray()
     return scale_columns(sentences, 1 / np.sqrt(np.maximum(most * sentences.sum(axis=0), 1)))

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 import pyarrow.parquet as pq
 
+from medsift.arrays import find
 from medsift.genes.best.literature import read_literature
 from medsift.genes.best.model import BestModel, Learner
 from medsift.genes.best.suggestions import suggest
 from medsift.genes.best.workbook import write_workbook
 from medsift.genes.experiment.membership import read_classes
 from medsift.genes.experiment.trials import Experiment, write_scores
-from medsift.genes.features.sparse import places
 from medsift.tsv import write_tsv
 
 
@@ -35,7 +35,7 @@ def write_suggestions(
     classes = read_classes(members)
     literature = read_literature(classes=classes, **sources)
     names = pq.read_table(sources["names"], columns=["gene", "symbol"])
-    symbols = names["symbol"].take(places(literature.links.rows, names["gene"]))
+    symbols = names["symbol"].take(find(literature.links.rows, names["gene"]))
     learner = Learner(literature, np.ones(len(literature.links.columns), bool))
     usable = [gene_class for gene_class in classes if not gene_class.problem]
     pairs, telling = suggest(learner, usable, symbols, min_probability)

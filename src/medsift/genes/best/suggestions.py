@@ -11,12 +11,11 @@ import pyarrow.compute as pc
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from medsift.arrays import Bools, Floats, Ints
+from medsift.arrays import Bools, Floats, Ints, find
 from medsift.genes.best.evidence import Explainer
 from medsift.genes.best.model import Fit, Learner
 from medsift.genes.experiment.membership import GeneClass
 from medsift.genes.experiment.trials import Task
-from medsift.genes.features.sparse import places
 from medsift.progress import progress
 
 FOLDS = 5
@@ -66,7 +65,7 @@ def suggest(
         terms = explainer.telling_terms(fit.weights.mean(axis=1), np.flatnonzero(gene_class.member))
         telling.append(_table(gene_class, terms, TELLING_SCHEMA))
     table = pa.concat_tables(pairs)
-    kept = table["probability"].to_numpy() >= least[places(table["gene"], ids)]
+    kept = table["probability"].to_numpy() >= least[find(table["gene"], ids)]
     return _ranked(table.filter(kept)), pa.concat_tables(telling)
 
 
