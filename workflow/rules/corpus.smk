@@ -30,6 +30,7 @@ rule read:
         "results/benchmarks/read/{batch}.tsv"
     conda:
         ENVIRONMENT
+    priority: 2  # Every batch must be read before any can be counted.
     threads: cores(20, 8)
     resources:
         mem_mb=memory(1500, 0.1),
