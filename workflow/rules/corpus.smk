@@ -28,9 +28,9 @@ rule read:
         "results/logs/read/{batch}.log",
     benchmark:
         "results/benchmarks/read/{batch}.tsv"
+    priority: 2  # Every batch must be read before any can be counted.
     conda:
         ENVIRONMENT
-    priority: 2  # Every batch must be read before any can be counted.
     threads: cores(20, 8)
     resources:
         mem_mb=memory(1500, 0.1),
