@@ -28,7 +28,7 @@ _LINKS = """
 _DISCOURSE = """
     aim aims article basis conclusion conclusions example examples fact fig figure
     finding findings importance insight insights kind kinds manner means objective objectives paper
-    possibility presence absence purpose regard respect result results role roles spite
+    possibility presence absence purpose regard respect result results role roles spite transl
     understanding variety way ways al. cf. e.g. etc. fig. i.e. viz. vs.
 """
 _UNITS = """
