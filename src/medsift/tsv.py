@@ -17,12 +17,15 @@ def write_tsv(table: pa.Table, path: Path) -> None:
 
 def stream_tsv(batches: Iterable[pa.RecordBatch], columns: list[str], path: Path) -> None:
     """As `write_tsv`, for a table that need not fit in memory."""
-    with path.open("w", encoding="utf-8", newline="") as file:
-        file.write("\t".join(columns) + "\n")
+    with path.open("wb") as file:
+        file.write("\t".join(columns).encode() + b"\n")
         for batch in batches:
             cells = [_cells(batch[name]) for name in columns]
             lines = pc.binary_join_element_wise(*cells, "\t", null_handling="replace")
-            file.writelines(line + "\n" for line in lines.to_pylist())
+            ended = pc.binary_join_element_wise(lines, "", "\n")
+            file.write(
+                pc.binary_join(pa.ListArray.from_arrays([0, len(ended)], ended), "")[0].as_buffer()
+            )
 
 
 def _cells(column: pa.Array) -> pa.Array:

@@ -63,11 +63,33 @@ rule count_forms:
         "../scripts/count_forms.py"
 
 
+rule index_mesh:
+    input:
+        mesh=MESH,
+    output:
+        mesh_index="results/work/terms/mesh_index.parquet",
+    log:
+        "results/logs/index_mesh.log",
+    benchmark:
+        "results/benchmarks/index_mesh.tsv"
+    priority: -1  # It can use the core that the last batch leaves idle.
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(1000),
+        runtime=minutes(5),
+    params:
+        code=code_hash("index_mesh.py"),
+    script:
+        "../scripts/index_mesh.py"
+
+
 rule rank_terms:
     input:
         forms=expand("results/work/terms/forms/{batch}.parquet", batch=BATCHES),
         survivors="results/work/survivors.parquet",
-        mesh=MESH,
+        mesh_index="results/work/terms/mesh_index.parquet",
     output:
         terms="results/work/terms/terms.parquet",
         tsv="results/terms/terms.tsv",

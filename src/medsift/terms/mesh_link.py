@@ -1,12 +1,14 @@
 """Links terms to the MeSH descriptors that have them as a heading or an entry term."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.parquet as pq
 
-from medsift.arrays import Bools, Ints, find, matches, rewrite
+from medsift.arrays import Bools, find, matches, rewrite
 from medsift.terms.atoms import Phrases
 from medsift.terms.keys import Hashes, paired
 
@@ -15,9 +17,7 @@ _ACRONYM = r"^[^a-z ]{1,5}s?$"
 
 @dataclass(frozen=True)
 class MeshIndex:
-    mesh: pa.Table
-    keys: Hashes  # Of the headings, then the entry terms, so that a heading wins.
-    descriptor: Ints
+    names: pa.Table  # key, id and heading. Headings come before entry terms, so a heading wins.
 
     @classmethod
     def of(cls, mesh: pa.Table) -> "MeshIndex":
@@ -25,21 +25,26 @@ class MeshIndex:
         names = pa.concat_arrays([mesh["heading"].combine_chunks(), entry_terms.flatten()])
         descriptor = np.append(np.arange(len(mesh)), entry_terms.value_parent_indices())
         names = rewrite(names, matches(names, ", "), _uninverted)
-        return cls(mesh, _keys(names), descriptor)
+        return cls(
+            mesh.select(["id", "heading"]).take(descriptor).append_column("key", [_keys(names)])
+        )
 
     def link(self, terms: pa.Table) -> pa.Table:
         """Add `mesh` and `mesh_heading`, which are empty for a term that MeSH lacks."""
         shown, commonest = (terms[name].combine_chunks() for name in ("term", "commonest"))
-        place = find(_keys(shown), self.keys)
+        keys = self.names["key"].to_numpy()
+        place = find(_keys(shown), keys)
         # "DNA repair" finds what its full form cannot. A bare acronym might find another sense.
         retry: Bools = (place < 0) & pc.not_equal(shown, commonest).to_numpy(zero_copy_only=False)
         retry &= ~matches(commonest, _ACRONYM)
-        place[retry] = find(_keys(commonest.filter(retry)), self.keys)
-        found = self.mesh.select(["id", "heading"]).take(
-            pa.array(self.descriptor[place], mask=place < 0)
-        )
+        place[retry] = find(_keys(commonest.filter(retry)), keys)
+        found = self.names.take(pa.array(place, mask=place < 0))
         terms = terms.append_column("mesh", found["id"].fill_null(""))
         return terms.append_column("mesh_heading", found["heading"].fill_null(""))
+
+
+def write_mesh_index(mesh: Path, mesh_index: Path) -> None:
+    pq.write_table(MeshIndex.of(pq.ParquetFile(mesh).read()).names, mesh_index)
 
 
 def _keys(names: pa.StringArray) -> Hashes:

@@ -60,7 +60,7 @@ def rank_terms(
 def write_terms(
     forms: list[Path],
     survivors: Path,
-    mesh: Path,
+    mesh_index: Path,
     terms: Path,
     tsv: Path,
     tally: Path,
@@ -68,7 +68,7 @@ def write_terms(
     workers: int,
 ) -> None:
     documents = pc.sum(pc.list_flatten(pq.ParquetFile(survivors).read()["keep"])).as_py() or 0
-    index = MeshIndex.of(pq.ParquetFile(mesh).read())
+    index = MeshIndex(pq.ParquetFile(mesh_index).read())
     with connect(workers, terms.parent) as database:
         database.read_parquet([str(path) for path in forms]).create_view("forms")
         rank_terms(database, index, documents, min_frequency).write_parquet(str(terms))
