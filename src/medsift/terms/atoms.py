@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from medsift.arrays import Bools, Ints, matches, offsets_of, ranges, substitute
+from medsift.arrays import Bools, Ints, find, matches, offsets_of, ranges, substitute
 from medsift.terms.keys import Keys
 from medsift.terms.spellings import cut_atoms, singulars, standard_spellings
 
@@ -52,7 +52,7 @@ class Atoms:
         return matches(self.spellings, pattern).take(self.atom)
 
     def _read_roman_numerals(self) -> None:
-        numbers = pc.index_in(self.spellings, pa.array(_ROMAN)).fill_null(-1).to_numpy()
+        numbers = find(self.spellings, pa.array(_ROMAN))
         after = np.flatnonzero(self.matching(_NUMBERED)[:-1] & self.linked[1:]) + 1
         number = numbers[self.atom[after]]
         self.keys.put(after[number >= 0], _ARABIC[number[number >= 0]])

@@ -3,6 +3,8 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from medsift.arrays import matches, rewrite
+
 _IN_OUR = "tum|col|behavi|fav|flav|lab|neighb|od|hum|arb|vap|vig|rig|hon|endeav|arm|sav|rum"
 _IN_RE = "fib|cent|met|lit|tit|calib|theat|goit|spect|lust|och|meag|somb"
 _IN_LL = "signal|label|model|ravel|[auh]nnel|counsel|cancel|level|fuel|total|equal|trial|parallel"
@@ -47,8 +49,10 @@ _RULES = (
 
 def americanise(words: pa.StringArray) -> pa.StringArray:
     """Respell lower-case words or phrases. Those already American come back unchanged."""
-    affected = pc.match_substring_regex(words, "|".join(pattern for pattern, _ in _RULES))
-    respelled = words.filter(affected)
+    return rewrite(words, matches(words, "|".join(pattern for pattern, _ in _RULES)), _respelled)
+
+
+def _respelled(words: pa.StringArray) -> pa.StringArray:
     for pattern, replacement in _RULES:
-        respelled = pc.replace_substring_regex(respelled, pattern, replacement)
-    return pc.replace_with_mask(words, affected, respelled)
+        words = pc.replace_substring_regex(words, pattern, replacement)
+    return words

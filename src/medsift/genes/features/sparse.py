@@ -63,11 +63,6 @@ def sorted_distinct(names: pa.Array | pa.ChunkedArray) -> pa.Array:
     return pc.unique(names).sort()
 
 
-def places(names: pa.Array | pa.ChunkedArray, among: pa.Array) -> Ints:
-    """Where each name stands in `among`, or -1."""
-    return np.array(pc.fill_null(pc.index_in(names, value_set=among), -1))
-
-
 def column_dots(left: Floats, right: Floats) -> Floats:
     """The inner products of two dense matrices' columns."""
     sums: Floats = np.einsum("ij,ij->j", left, right)
