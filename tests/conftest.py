@@ -7,6 +7,11 @@ import pytest
 from support.services import Services
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Keeps bytes out of test ids: gzip holds a time, and parallel workers must agree on ids."""
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.fixture(scope="session")
 def real_data():
     """The folder of real data, which is too large and too copyrighted to ship."""

@@ -137,7 +137,7 @@ WHOLE = article_set(article(1), article(2))
         (article_set(article("")), "no PMID"),
         (article_set("<ERROR>Try later</ERROR>"), "<ERROR>.*Try later"),
     ],
-    ids=lambda value: str(value)[-15:],
+    ids=lambda value: value[-15:] if isinstance(value, str) else None,
 )
 def test_damaged_xml_is_named(read, content, message):
     with pytest.raises(InputError, match=f"download: .*{message}"):

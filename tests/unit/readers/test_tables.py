@@ -111,7 +111,7 @@ def test_a_spreadsheets_quoting_is_undone(rows, separator, quoting):
         (b"PAR1 and no more", "Parquet file that is cut off"),
         (b"PK\x03\x04 and no more", "zip archive"),
     ],
-    ids=lambda value: str(value)[:20],
+    ids=lambda value: value[:20] if isinstance(value, str) else None,
 )
 def test_bad_tables_are_named(read, content, message):
     with pytest.raises(InputError, match=f"table: .*{message}"):
