@@ -9,7 +9,8 @@ from pathlib import Path
 import pandas as pd
 import pyarrow as pa
 
-from medsift.api import BUNDLED_MESH, tag_tokens
+from medsift.api import tag_tokens
+from medsift.bundled import BUNDLED_MESH
 from medsift.readers.abstracts import read_abstracts
 from medsift.terms.atoms import Phrases
 from medsift.terms.word_profiles import COUNTS, PROFILES

@@ -14,6 +14,7 @@ from duckdb import DuckDBPyConnection
 from medsift.accounting import Tally
 from medsift.acronyms.definitions import find_definitions
 from medsift.arrays import offsets_of
+from medsift.bundled import BUNDLED_MESH
 from medsift.corpus.records import SHARD
 from medsift.database import connect
 from medsift.readers.mesh import read_mesh
@@ -31,8 +32,6 @@ from medsift.text.tagger import tag
 from medsift.text.tags import TAGS
 from medsift.text.tokeniser import tokenise
 from medsift.text.tokens import Tokens
-
-BUNDLED_MESH = Path(__file__).parent / "data/mesh2024.parquet"
 
 
 def extract_terms(

@@ -1,9 +1,9 @@
 import gzip
-from importlib.resources import files
 
 import pyarrow.parquet as pq
 import pytest
 
+from medsift.bundled import BUNDLED_MESH
 from medsift.errors import InputError
 from medsift.readers.mesh import SCHEMA, read_mesh
 
@@ -86,7 +86,7 @@ def test_bad_mesh_is_named(read, content, message):
 
 
 def test_the_bundled_mesh_is_whole_and_credited():
-    table = pq.ParquetFile(files("medsift") / "data/mesh2024.parquet").read()
+    table = pq.ParquetFile(BUNDLED_MESH).read()
     assert table.schema == SCHEMA
     assert len(set(table["id"].to_pylist())) == len(table) == 30_764
     assert b"National Library of Medicine" in table.schema.metadata[b"credit"]
