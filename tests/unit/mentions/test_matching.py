@@ -165,6 +165,15 @@ def test_another_organisms_gene_is_refused(match):
     ]
 
 
+def test_in_an_abstract_about_a_relative_a_bare_name_is_its_namesake(match):
+    abstracts = [
+        "Rice bolts. In rice, FLC is weak. AtMYB2 works in rice. In Arabidopsis, COP1 does.",
+        "Botrytis rots leaves. Botrytis induces FLC. Botrytis spreads in Arabidopsis.",
+    ]
+    found = match(GENES, abstracts + ["Arabidopsis grows."] * 20)
+    assert [mentioned(found, document) for document in (0, 1)] == ["myb2 cop1", "flc"]
+
+
 def test_an_excluded_alias_is_refused_in_every_spelling(match):
     found = match(GENES, ["Cdc28p, cdc28-4 and YBR160W."], exclude=["cdc-28"])
     assert found["refusal"].tolist() == ["excluded by the study"] * 2 + [""]

@@ -5,11 +5,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from medsift.arrays import offsets_of
 from medsift.genes.mentions.context import LIST_LENGTH, Context, is_modified, siblings
 from medsift.genes.mentions.forms import FAMILY, PHRASE, WORD, Form, Judge, Trust
 from medsift.genes.mentions.organisms import owners_of
-from medsift.genes.mentions.spans import atomise, find_spans, outermost, widen_to_words
+from medsift.genes.mentions.spans import atomise, find_spans, locate, outermost, widen_to_words
 from medsift.text.tokens import Tokens
 
 
@@ -33,15 +32,11 @@ def find_candidates(tokens: Tokens, judge: Judge) -> pd.DataFrame:
     vague = found["doubt"].isin([PHRASE, FAMILY]).to_numpy()
     unsure = (found["doubt"] == PHRASE).to_numpy() & is_modified(atoms, words)
     unsure |= (found["doubt"] == WORD).to_numpy() & atoms.opens_sentence[words.starts]
-    # In "ant ail6" the first word is a gene too.
-    organisms = [word for word in judge.vocabulary.organisms if word not in judge.lexicon.aliases]
-    document = atoms.document[spans.starts]
     found = found.reset_index(drop=True).assign(
-        row=document,
-        sentence=atoms.sentence[spans.starts] - atoms.sentence[offsets_of(atoms.lengths)[document]],
+        **locate(atoms, spans.starts),
         text=pd.Series(atoms.text(*words), dtype=str),
         trust=np.minimum(found["trust"].to_numpy(), np.where(unsure, Trust.SOME, Trust.HIGH)),
-        owner=pd.Series(owners_of(context.left, organisms), dtype=str),
+        owner=pd.Series(owners_of(context.left, judge.organisms), dtype=str),
         cued=(found["marked"].to_numpy() | context.suggests_gene(written)) & ~vague,
         grouped=found["plural"].to_numpy() | context.suggests_family(),
         objection=pd.Series(np.select(list(objections.values()), list(objections), ""), dtype=str),

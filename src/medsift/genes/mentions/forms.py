@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 from typing import NamedTuple
 
 from medsift.genes.mentions.lexicon import Lexicon
@@ -54,6 +55,11 @@ _RESIDUE = re.compile(
 class Judge:
     lexicon: Lexicon
     vocabulary: Vocabulary
+
+    @cached_property
+    def organisms(self) -> list[str]:
+        """The words that can only be an organism's name. In "ant ail6" the first is a gene's."""
+        return [word for word in self.vocabulary.organisms if word not in self.lexicon.aliases]
 
     def form(self, before: str, written: str, after: str) -> Form:
         """`before` and `after` are the rest of the word in which the name stands."""

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import pandas as pd
 import pyarrow as pa
@@ -16,13 +17,29 @@ import pyarrow.compute as pc
 from medsift.genes.mentions.candidates import find_candidates
 from medsift.genes.mentions.evidence import USE, weigh_uses
 from medsift.genes.mentions.forms import Judge
-from medsift.genes.mentions.organisms import count_organisms, is_foreign
+from medsift.genes.mentions.organisms import Species, find_organisms
 from medsift.genes.mentions.spelling import key_of
 from medsift.genes.mentions.verdicts import Usage, refusals
 from medsift.parallel import map_in_order
 from medsift.text.tokens import Tokens
 
 Shard = tuple[Tokens, pa.Table]  # With acronym definitions: document, short and meaning.
+
+
+class Reading(NamedTuple):
+    """What the first pass finds in a shard. It waits on disk for the second."""
+
+    candidates: pd.DataFrame
+    uses: pd.DataFrame
+    organisms: pd.DataFrame
+
+    def write(self, stem: Path) -> None:
+        for name, table in self._asdict().items():
+            table.to_feather(stem.with_suffix(f".{name}"))
+
+    @classmethod
+    def read(cls, stem: Path) -> "Reading":
+        return cls(*(pd.read_feather(stem.with_suffix(f".{name}")) for name in cls._fields))
 
 
 def match_names(
@@ -38,29 +55,28 @@ def match_names(
     """
     with TemporaryDirectory(prefix=".spill-", dir=scratch) as spill:
         usage, files = None, list[Path]()
-        organisms: Counter[str] = Counter()
-        for candidates, uses, named in map_in_order(partial(_read_shard, judge), shards, workers):
-            organisms += named
-            if len(uses):
-                usage = Usage.of(uses) if usage is None else usage + Usage.of(uses)
+        named: Counter[str] = Counter()
+        for reading in map_in_order(partial(_read_shard, judge), shards, workers):
+            named.update(reading.organisms["organism"].tolist())
+            if len(reading.uses):
+                usage = Usage.of(reading.uses) if usage is None else usage + Usage.of(reading.uses)
                 files.append(Path(spill, str(len(files))))
-                candidates.to_feather(files[-1].with_suffix(".candidates"))
-                uses.to_feather(files[-1].with_suffix(".uses"))
+                reading.write(files[-1])
         if usage is None:
             return
         own = judge.lexicon.species
-        species = [own] if own else usage.own_prefixes(judge.lexicon.keys_of)
+        prefixes = [own] if own else usage.own_prefixes(judge.lexicon.keys_of)
+        species = Species.of(prefixes, named, judge.vocabulary.organisms)
         excluded = {prefix + key_of(alias) for alias in exclude for prefix in ("", own)}
         usual = usage.usual_genes(judge.lexicon.holders)
-        for file in files:
-            uses = pd.read_feather(file.with_suffix(".uses"))
+        for candidates, uses, organisms in map(Reading.read, files):
             unsettled = uses["gene"] == ""
             uses.loc[unsettled, "gene"] = [usual.get(key, "") for key in uses["key"][unsettled]]
-            uses["refusal"] = refusals(uses, usage, species, excluded)
-            yield _decide(pd.read_feather(file.with_suffix(".candidates")), uses, organisms)
+            uses["refusal"] = refusals(uses, usage, prefixes, excluded)
+            yield _decide(candidates, uses, organisms, species)
 
 
-def _read_shard(judge: Judge, shard: Shard) -> tuple[pd.DataFrame, pd.DataFrame, Counter[str]]:
+def _read_shard(judge: Judge, shard: Shard) -> Reading:
     tokens, definitions = shard
     rows = pc.index_in(definitions["document"], tokens.ids)
     here = definitions.append_column("row", rows).filter(rows.is_valid())
@@ -70,11 +86,19 @@ def _read_shard(judge: Judge, shard: Shard) -> tuple[pd.DataFrame, pd.DataFrame,
     )
     ids = pd.Series(tokens.ids.take(candidates["row"].to_numpy()), dtype=str)
     places = candidates[[*USE, "sentence", "text", "objection", "owner"]].assign(document=ids)
-    return places, uses, count_organisms(tokens, judge.vocabulary.organisms)
+    return Reading(places, uses, find_organisms(tokens, judge.organisms))
 
 
-def _decide(candidates: pd.DataFrame, uses: pd.DataFrame, organisms: Counter[str]) -> pd.DataFrame:
+def _decide(
+    candidates: pd.DataFrame, uses: pd.DataFrame, organisms: pd.DataFrame, species: Species
+) -> pd.DataFrame:
     found = candidates.merge(uses[[*USE, "gene", "confirmed", "refusal"]], on=USE, how="left")
-    refusal = found["objection"].where(found["objection"] != "", found["refusal"])
-    refusal = refusal.mask((refusal == "") & is_foreign(found, organisms), "of another organism")
+    refusal = found["refusal"].case_when(
+        [
+            (found["objection"] != "", found["objection"]),
+            (found["refusal"] != "", found["refusal"]),
+            (species.is_foreign(found), "of another organism"),
+            (species.is_namesake(found, organisms), "the abstract is about another species"),
+        ]
+    )
     return found[["document", "sentence", "text", "key", "gene"]].assign(refusal=refusal)

@@ -1,7 +1,8 @@
 """Refuses the genes of other organisms, such as "yeast SNF1" in a corpus on plants."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,22 +11,23 @@ import pyarrow.compute as pc
 
 from medsift.arrays import among
 from medsift.genes.mentions.evidence import USE
+from medsift.genes.mentions.spans import locate
 from medsift.text.tokens import Tokens
 
 # An organism is foreign to a corpus that names its main one this many times as often.
 RARER = 6
+# An abstract can be about an organism only if it names it this many times.
+SUBJECT = 3
 
 _OWNER = r"(?P<word>[A-Za-z]+)\)? (?:(?:gene|protein|mutant|homolog\w*|ortholog\w*),? )?$"
 
 
-def count_organisms(tokens: Tokens, organisms: Collection[str]) -> Counter[str]:
+def find_organisms(tokens: Tokens, organisms: Collection[str]) -> pd.DataFrame:
+    """A row per place that names one: row, sentence and organism."""
     words = pc.utf8_lower(tokens.words)
-    places = np.flatnonzero(among(words, organisms))
-    frequencies = np.bincount(tokens.word, minlength=len(words))[places].tolist()
-    counts: Counter[str] = Counter()
-    for word, frequency in zip(words.take(places).to_pylist(), frequencies, strict=True):
-        counts[word] += frequency
-    return counts
+    places = np.flatnonzero(among(words, organisms)[tokens.word])
+    named = pd.Series(words.take(tokens.word[places]), dtype=str)
+    return pd.DataFrame(locate(tokens, places)).assign(organism=named)
 
 
 def owners_of(left: pa.StringArray, organisms: Collection[str]) -> pa.StringArray:
@@ -34,14 +36,43 @@ def owners_of(left: pa.StringArray, organisms: Collection[str]) -> pa.StringArra
     return pc.if_else(among(word, organisms), word, "")
 
 
-def is_foreign(candidates: pd.DataFrame, counts: Counter[str]) -> pd.Series:
-    """Per candidate. A name that its abstract gives only to other organisms is theirs throughout.
+class Species(NamedTuple):
+    """The species whose genes are looked for, as its corpus shows it."""
 
-    That does not hold for a name that the abstract confirms as the gene's.
-    """
-    most = max(counts.values(), default=0)
-    home = candidates["owner"].isin([word for word, n in counts.items() if RARER * n > most])
-    foreign = (candidates["owner"] != "") & ~home
-    uses = [candidates[column] for column in USE]
-    throughout = foreign.groupby(uses).transform("any") & ~home.groupby(uses).transform("any")
-    return foreign | (throughout & ~candidates["confirmed"])
+    prefixes: tuple[str, ...]  # The "at" of AtMYB2.
+    names: list[str]
+    kin: list[str]  # The rest of its kingdom. A pathogen's or a host's genes have other names.
+
+    @classmethod
+    def of(cls, prefixes: list[str], named: Counter[str], kingdoms: Mapping[str, str]) -> "Species":
+        main = max(sorted(named), key=named.__getitem__, default="")
+        names = [word for word in named if RARER * named[word] > named[main]]
+        kin = [word for word in named if kingdoms[word] == kingdoms[main] and word not in names]
+        return cls(tuple(prefixes), names, kin)
+
+    def is_foreign(self, candidates: pd.DataFrame) -> pd.Series:
+        """A name that its abstract gives only to other organisms is theirs throughout.
+
+        That does not hold for a name that the abstract confirms as the gene's.
+        """
+        home = candidates["owner"].isin(self.names)
+        foreign = (candidates["owner"] != "") & ~home
+        uses = [candidates[column] for column in USE]
+        throughout = foreign.groupby(uses).transform("any") & ~home.groupby(uses).transform("any")
+        return foreign | (throughout & ~candidates["confirmed"])
+
+    def is_namesake(self, candidates: pd.DataFrame, organisms: pd.DataFrame) -> pd.Series:
+        """In an abstract about a relative, a name needs our prefix, or our name in its sentence.
+
+        One that never names our species is left alone: the study chose it, as a model of ours.
+        """
+        counts = organisms.groupby(["row", "organism"]).size().reset_index(name="count")
+        ours, theirs = (
+            counts[counts["organism"].isin(words)].groupby("row")["count"].max()
+            for words in (self.names, self.kin)
+        )
+        about_kin = theirs.index[(theirs >= SUBJECT) & (theirs > ours.reindex(theirs.index))]
+        sentences = organisms[organisms["organism"].isin(self.names)].set_index(["row", "sentence"])
+        beside_ours = candidates.set_index(["row", "sentence"]).index.isin(sentences.index)
+        prefixed = (candidates["species"] != "") | candidates["key"].str.startswith(self.prefixes)
+        return candidates["row"].isin(about_kin) & ~prefixed & ~beside_ours

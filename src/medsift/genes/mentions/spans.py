@@ -80,6 +80,13 @@ def widen_to_words(atoms: Tokens, spans: Spans) -> Spans:
     return Spans(starts, borders[np.searchsorted(borders, spans.stops)])
 
 
+def locate(tokens: Tokens, places: Ints) -> dict[str, Ints]:
+    """For each of these tokens, its document's `row`, and its `sentence` within that document."""
+    row = tokens.document[places]
+    first_sentence = tokens.sentence[offsets_of(tokens.lengths)[row]]
+    return {"row": row, "sentence": tokens.sentence[places] - first_sentence}
+
+
 def outermost(spans: Spans, trusted: Bools) -> Ints:
     """The places of the spans that start clear of all those before them.
 

@@ -11,12 +11,14 @@ from medsift.genes.mentions.spelling import key_of
 
 # Enzymes, peptides, proteins, peptide hormones, cytokines and genes.
 _PRODUCTS = r"^(D08\.811|D12\.644|D12\.776|D06\.472\.699|D23\.529|G05\.360\.340\.024\.340)\."
-_ORGANISMS = r"(^| )B0[134](\.\d+){2}"  # Below such broad groups as "Plants".
-# MeSH files these under their Latin names, and some of its editions leave the English out.
-_EVERYDAY_NAMES = """
-    rice maize wheat barley tomato tobacco potato soybean cotton poplar pea apple grapevine cucumber
-    rapeseed moss yeast fly worm human mouse murine rat bovine mammalian
-"""
+_ORGANISMS = r"(?:^| )(?P<kingdom>B0[134]\.\d+)\.\d"  # Below such broad groups as "Plants".
+# Some editions of MeSH leave the English out. Each key is a genus of the same kingdom.
+_EVERYDAY_NAMES = {
+    "oryza": "rice maize wheat barley tomato tobacco potato soybean cotton poplar pea apple "
+    "grapevine cucumber rapeseed moss",
+    "saccharomyces": "yeast",
+    "drosophila": "fly worm human mouse murine rat bovine mammalian",
+}
 _NO_NAMES = "alpha beta gamma delta epsilon major minor seedling seedlings orf"
 
 
@@ -28,7 +30,7 @@ class Vocabulary:
     acronyms: frozenset[str]  # "atp", "bhlh"
     proteins: frozenset[str]  # The keys of the terms for single proteins and genes: "caspase3".
     protein_codes: frozenset[str]  # The words with a number in those terms: "p53".
-    organisms: frozenset[str]  # Common names, genera and species: "rice", "oryza", "sativa".
+    organisms: dict[str, str]  # The kingdom of "rice", "oryza" and "sativa", as a tree number.
 
     @classmethod
     def of(cls, mesh: pa.Table) -> "Vocabulary":
@@ -44,7 +46,7 @@ class Vocabulary:
             _lower(words.filter(~plain)),
             frozenset(map(key_of, pc.split_pattern(proteins, "|").flatten().to_pylist())),
             _lower(codes.filter(matches(codes, r"^[a-z]+\d+$"))),
-            _organisms(terms.filter(matches(trees, _ORGANISMS))),
+            _organisms(terms, trees),
         )
 
 
@@ -60,10 +62,16 @@ def _is_single_product(mesh: pa.Table) -> Bools:
     return single
 
 
-def _organisms(terms: pa.StringArray) -> frozenset[str]:
-    names = pc.split_pattern(terms, "|").flatten()
-    latin_or_single = names.filter(matches(names, "^[A-Z][a-z]{2,}( [a-z]{4,})?$"))
-    return _lower(_words(latin_or_single)).union(_EVERYDAY_NAMES.split()) - set(_NO_NAMES.split())
+def _organisms(terms: pa.StringArray, trees: pa.StringArray) -> dict[str, str]:
+    kingdoms = pc.struct_field(pc.extract_regex(trees, _ORGANISMS), "kingdom")
+    found: dict[str, str] = {}
+    for kingdom in sorted(pc.unique(kingdoms).drop_null().to_pylist()):
+        names = pc.split_pattern(terms.filter(pc.equal(kingdoms, kingdom)), "|").flatten()
+        latin_or_single = names.filter(matches(names, "^[A-Z][a-z]{2,}( [a-z]{4,})?$"))
+        found |= dict.fromkeys(_lower(_words(latin_or_single)) - set(_NO_NAMES.split()), kingdom)
+    for genus, everyday in _EVERYDAY_NAMES.items():
+        found |= dict.fromkeys(everyday.split(), found.get(genus, genus))
+    return found
 
 
 def _words(terms: pa.StringArray) -> pa.StringArray:
