@@ -13,11 +13,23 @@ from medsift.terms.atoms import Phrases
 from medsift.terms.keys import Hashes, paired
 
 _ACRONYM = r"^[^a-z ]{1,5}s?$"
+# MeSH's wording and authors'. The bundled table lacks "Breast Cancer", and all MeSH "B Cells".
+_AUTHORS_WORDINGS = (
+    ("Neoplasms?$", "Cancer"),
+    (" Neoplasms?$", " Tumor"),
+    (" Agents?$", " Drug"),
+    (" Diseases?$", " Disorder"),
+    (" Disorders?$", " Disease"),
+    (" Insufficiency$", " Failure"),
+    ("^Kidney ", "Renal "),
+    (r"\b([BT])[- ]Lymphocyte", r"\1 Cell"),
+    ("-Positive T-Lymphocyte", "+ T Cell"),
+)
 
 
 @dataclass(frozen=True)
 class MeshIndex:
-    names: pa.Table  # key, id and heading. Headings come before entry terms, so a heading wins.
+    names: pa.Table  # key, id and heading. The first wins: headings, entry terms, then rewordings.
 
     @classmethod
     def of(cls, mesh: pa.Table) -> "MeshIndex":
@@ -25,9 +37,13 @@ class MeshIndex:
         names = pa.concat_arrays([mesh["heading"].combine_chunks(), entry_terms.flatten()])
         descriptor = np.append(np.arange(len(mesh)), entry_terms.value_parent_indices())
         names = rewrite(names, matches(names, ", "), _uninverted)
-        return cls(
-            mesh.select(["id", "heading"]).take(descriptor).append_column("key", [_keys(names)])
-        )
+        keys, named = [_keys(names)], [descriptor]
+        for official, usual in _AUTHORS_WORDINGS:
+            holds = matches(names, official)
+            keys.append(_keys(pc.replace_substring_regex(names.filter(holds), official, usual)))
+            named.append(descriptor[holds])
+        table = mesh.select(["id", "heading"]).take(np.concatenate(named))
+        return cls(table.append_column("key", [np.concatenate(keys)]))
 
     def link(self, terms: pa.Table) -> pa.Table:
         """Add `mesh` and `mesh_heading`, which are empty for a term that MeSH lacks."""
