@@ -13,6 +13,7 @@ from duckdb import DuckDBPyConnection
 
 from medsift.accounting import Tally
 from medsift.acronyms.definitions import find_definitions
+from medsift.acronyms.species import find_species
 from medsift.arrays import offsets_of
 from medsift.bundled import BUNDLED_MESH
 from medsift.corpus.records import SHARD
@@ -65,7 +66,8 @@ def load_forms(
     """Count the texts' candidates into the table `forms`, and return the number of texts."""
     shards = list(_shards(texts))
     definitions = [_definitions(shard) for shard in shards]
-    database.register("definitions", pa.concat_tables(definitions))
+    species = [find_species(_blanks(shard), shard) for shard in shards]
+    database.register("definitions", pa.concat_tables(definitions + species))
     glossary = Glossary.of(build_lexicon(database, settings.variants, Tally("")))
     counted = (
         forms.count_forms(Runs.of(_tagged(shard), own, glossary, settings), settings)
@@ -89,12 +91,16 @@ def _cleaned(text: str | None) -> str:
 
 
 def _definitions(texts: pa.StringArray) -> pa.Table:
-    return find_definitions(pa.repeat("", len(texts)), texts)
+    return find_definitions(_blanks(texts), texts)
 
 
 def _tagged(texts: pa.StringArray) -> Tokens:
-    blank = pa.repeat("", len(texts))
-    return tag(tokenise(blank, blank, texts))
+    return tag(tokenise(_blanks(texts), _blanks(texts), texts))
+
+
+def _blanks(texts: pa.StringArray) -> pa.StringArray:
+    """In place of ids and titles."""
+    return pa.repeat("", len(texts))
 
 
 def _token_frame(tokens: Tokens) -> pd.DataFrame:

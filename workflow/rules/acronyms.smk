@@ -1,7 +1,8 @@
 """Acronym definitions in titles and abstracts.
 
 Reads results/work/records/{batch}.parquet and results/work/survivors.parquet.
-Writes results/terms/acronyms.tsv, and the same rows as results/work/acronyms.parquet.
+Writes results/terms/acronyms.tsv, the same rows as results/work/acronyms.parquet, and shortened
+names of species as results/work/species.parquet.
 """
 
 
@@ -16,6 +17,7 @@ rule find_definitions:
         records="results/work/records/{batch}.parquet",
     output:
         definitions="results/work/definitions/{batch}.parquet",
+        species="results/work/species/{batch}.parquet",
     log:
         "results/logs/find_definitions/{batch}.log",
     benchmark:
@@ -36,9 +38,11 @@ rule find_definitions:
 rule merge_definitions:
     input:
         definitions=expand("results/work/definitions/{batch}.parquet", batch=BATCHES),
+        batch_species=expand("results/work/species/{batch}.parquet", batch=BATCHES),
         survivors="results/work/survivors.parquet",
     output:
         acronyms="results/work/acronyms.parquet",
+        species="results/work/species.parquet",
         tsv="results/terms/acronyms.tsv",
         tally="results/accounting/merge_definitions.parquet",
     log:

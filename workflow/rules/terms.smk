@@ -1,6 +1,6 @@
 """Ranked terminology, and the terms that serve as the gene experiment's features.
 
-Reads results/work/tokens/, results/work/definitions/, results/work/acronyms.parquet and MeSH.
+Reads results/work/tokens/, the definitions of acronyms and species, and MeSH.
 Writes results/terms/terms.tsv, and counts and features under results/work/terms/.
 """
 
@@ -16,7 +16,7 @@ rule terms:
 
 rule build_lexicon:
     input:
-        acronyms="results/work/acronyms.parquet",
+        definitions=["results/work/acronyms.parquet", "results/work/species.parquet"],
     output:
         lexicon="results/work/terms/lexicon.parquet",
         tally="results/accounting/build_lexicon.parquet",

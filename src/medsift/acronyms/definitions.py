@@ -15,7 +15,11 @@ import pyarrow as pa
 
 from medsift.acronyms.proposals import Definition, Proposals, propose
 
-SCHEMA = pa.schema([("row", pa.int32()), *((name, pa.string()) for name in Definition._fields[1:])])
+SCHEMA = pa.schema(
+    {"row": pa.int32()}
+    | dict.fromkeys(("short", "long", "meaning"), pa.string())
+    | {"complete": pa.bool_()}
+)
 BUNDLED = Path(__file__).parents[1] / "data" / "acronym_weights.json"
 TEXTS_AT_ONCE = 5_000
 SCALE = 100  # Weights are log odds times this: whole numbers add up alike in any order.
@@ -25,7 +29,11 @@ Weights = Mapping[str, int]
 
 def find_definitions(titles: pa.Array, abstracts: pa.Array) -> pa.Table:
     """Each document's distinct pairs of short and long form, as written and in text order."""
-    found = list(_definitions(titles, abstracts))
+    return definition_table(_definitions(titles, abstracts))
+
+
+def definition_table(definitions: Iterable[Definition]) -> pa.Table:
+    found = list(definitions)
     return pa.table([[each[at] for each in found] for at in range(len(SCHEMA))], schema=SCHEMA)
 
 
@@ -33,8 +41,8 @@ def _definitions(titles: pa.Array, abstracts: pa.Array) -> Iterator[Definition]:
     for first in range(0, len(titles), TEXTS_AT_ONCE):
         parts = (column.slice(first, TEXTS_AT_ONCE).to_pylist() for column in (titles, abstracts))
         proposals = propose(join_parts(zip(*parts, strict=True)))
-        for row, short, long, meaning in choose(proposals, _bundled_weights()):
-            yield Definition(first + row, short, long, meaning)
+        for each in choose(proposals, _bundled_weights()):
+            yield Definition(first + each.row, *each[1:])
 
 
 def join_parts(documents: Iterable[Sequence[str]]) -> list[str]:

@@ -1,5 +1,6 @@
 """Every plausible long form in some texts, with the features that it is scored on."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -13,6 +14,9 @@ from medsift.acronyms.features import Evidence, Features
 from medsift.acronyms.short_forms import letters_of
 from medsift.acronyms.windows import read_characters, read_windows
 from medsift.arrays import Ints, owners
+from medsift.text.transliteration import transliterate
+
+_INDEX = re.compile(r"[-‐‑–](\d+|[α-ω]|alpha|beta|gamma)$")
 
 
 class Definition(NamedTuple):
@@ -20,6 +24,7 @@ class Definition(NamedTuple):
     short: str
     long: str  # As written: "heavy and light chains".
     meaning: str  # Without the words of another short form: "heavy chains".
+    complete: bool  # It explains every letter and digit, as "hepatitis C" does not for HCV.
 
 
 @dataclass(frozen=True)
@@ -36,13 +41,25 @@ class Proposals:
     length: Ints  # The long form is this many characters, up to the candidate's `stop`.
 
     def definitions(self, chosen: Ints) -> Iterator[Definition]:
-        columns = (column[chosen].tolist() for column in (self.row, self.candidate, self.length))
-        for row, candidate, length in zip(*columns, strict=True):
+        missing = [self.names.index(f"missing {kind}") for kind in ("capital", "small", "digit")]
+        is_complete = self.features[:, missing].sum(axis=1) == 0
+        columns = (self.row, self.candidate, self.length, is_complete)
+        rows = zip(*(column[chosen].tolist() for column in columns), strict=True)
+        for row, candidate, length, complete in rows:
             layout, site, short, phrase, stop = self.candidates[candidate]
             text = self.texts[row]
             long = text[stop - length : stop]
             meaning = " ".join((phrase[-length:] if layout == Layout.COORDINATED else long).split())
-            yield Definition(row, text[site : site + len(short)], long, meaning)
+            meaning += _omitted_index(short, meaning, complete)
+            yield Definition(row, text[site : site + len(short)], long, meaning, complete)
+
+
+def _omitted_index(short: str, long: str, complete: bool) -> str:
+    """The "-6" of "interleukin (IL-6)", which does not stand for every interleukin."""
+    index = _INDEX.search(short)
+    if not index or (complete and index[1].isdecimal()):  # "two" and "II" explain a 2.
+        return ""
+    return "" if transliterate(index[1]) in transliterate(long).lower() else index[0]
 
 
 def propose(texts: Sequence[str]) -> Proposals:

@@ -8,37 +8,56 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from medsift.accounting import Tally
+from medsift.acronyms.definitions import SCHEMA as DEFINITIONS
 from medsift.acronyms.definitions import TEXTS_AT_ONCE, find_definitions
+from medsift.acronyms.species import find_species
 from medsift.corpus.survivors import read_survivors
 from medsift.parallel import map_in_order
 from medsift.progress import progress
 from medsift.tsv import stream_tsv
 
-SCHEMA = pa.schema([(name, pa.string()) for name in ("document", "short", "long", "meaning")])
-BATCH_SCHEMA = SCHEMA.insert(0, pa.field("row", pa.int32()))
+BATCH_SCHEMA = DEFINITIONS.insert(1, pa.field("document", pa.string()))
+SCHEMA = BATCH_SCHEMA.remove(0)
 
 
-def write_definitions(records: Path, definitions: Path, workers: int = 1) -> None:
-    """The definitions in every record of one batch. `row` is the record's place in the batch."""
-    found = map_in_order(_definitions_of, _numbered_shards(records), workers)
-    tables = [BATCH_SCHEMA.empty_table(), *progress(found, "Finding acronyms", unit="shards")]
-    pq.write_table(pa.concat_tables(tables), definitions)
+def write_definitions(records: Path, definitions: Path, species: Path, workers: int = 1) -> None:
+    """What every record of one batch defines. `row` is the record's place in the batch."""
+    shards = map_in_order(_definitions_of, _numbered_shards(records), workers)
+    found = list(progress(shards, "Finding acronyms", unit="shards"))
+    for place, path in enumerate((definitions, species)):
+        tables = [BATCH_SCHEMA.empty_table(), *(shard[place] for shard in found)]
+        pq.write_table(pa.concat_tables(tables), path)
 
 
 def merge_definitions(
-    definitions: list[Path], survivors: Path, acronyms: Path, tsv: Path, tally: Path
+    definitions: list[Path],
+    batch_species: list[Path],
+    survivors: Path,
+    acronyms: Path,
+    species: Path,
+    tsv: Path,
+    tally: Path,
 ) -> None:
-    """The surviving documents' definitions in corpus order, holding one batch at a time."""
+    """The surviving documents' definitions in corpus order."""
+    _merge(batch_species, survivors, species)
+    kept, dropped = _merge(definitions, survivors, acronyms)
+    stream_tsv(pq.ParquetFile(acronyms).iter_batches(), ["document", "short", "long"], tsv)
     counts = Tally("acronyms")
-    with pq.ParquetWriter(acronyms, SCHEMA) as writer:
-        for path in definitions:
+    counts.keep("definitions", kept)
+    counts.drop("definitions", dropped, "in a record left out of the corpus")
+    counts.write(tally)
+
+
+def _merge(batches: list[Path], survivors: Path, merged: Path) -> tuple[int, int]:
+    """Copy a batch at a time, and return the numbers of rows kept and dropped."""
+    kept = dropped = 0
+    with pq.ParquetWriter(merged, SCHEMA) as writer:
+        for path in batches:
             found = pq.ParquetFile(path).read()
             keep = read_survivors(survivors, path.stem)[found["row"].to_numpy()]
             writer.write_table(found.select(SCHEMA.names).filter(keep))
-            counts.keep("definitions", keep.sum())
-            counts.drop("definitions", (~keep).sum(), "in a record left out of the corpus")
-    stream_tsv(pq.ParquetFile(acronyms).iter_batches(), ["document", "short", "long"], tsv)
-    counts.write(tally)
+            kept, dropped = kept + keep.sum(), dropped + (~keep).sum()
+    return kept, dropped
 
 
 def _numbered_shards(records: Path) -> Iterator[tuple[int, pa.RecordBatch]]:
@@ -49,8 +68,11 @@ def _numbered_shards(records: Path) -> Iterator[tuple[int, pa.RecordBatch]]:
         first += len(shard)
 
 
-def _definitions_of(numbered: tuple[int, pa.RecordBatch]) -> pa.Table:
+def _definitions_of(numbered: tuple[int, pa.RecordBatch]) -> list[pa.Table]:
     first, shard = numbered
-    found = find_definitions(shard["title"], shard["abstract"])
-    columns = [pc.add(found["row"], first), shard["id"].take(found["row"])]
-    return pa.table([*columns, *found.columns[1:]], schema=BATCH_SCHEMA)
+    tables = []
+    for find in (find_definitions, find_species):
+        found = find(shard["title"], shard["abstract"])
+        columns = [pc.add(found["row"], first), shard["id"].take(found["row"])]
+        tables.append(pa.table([*columns, *found.columns[1:]], schema=BATCH_SCHEMA))
+    return tables

@@ -76,7 +76,7 @@ def _count_shard(
 def _shards(tokens: Path, definitions: Path, survivors: Path) -> Iterator[tuple[Tokens, pa.Table]]:
     """Each shard's surviving documents, with their acronym definitions."""
     keep = read_survivors(survivors, tokens.stem)
-    acronyms = pq.ParquetFile(definitions).read(["row", "short", "meaning"])
+    acronyms = pq.ParquetFile(definitions).read(["row", "short", "meaning", "complete"])
     acronyms = acronyms.filter(keep[acronyms["row"].to_numpy()])
     row = (np.cumsum(keep) - 1)[acronyms["row"].to_numpy()]
     for shard in read_tokens([tokens], survivors):

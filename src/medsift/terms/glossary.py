@@ -1,8 +1,9 @@
 """Gives each acronym the key of its long form.
 
 A short form takes the long form that its own document defines, or else the one in the corpus's
-lexicon. It is found by its key, so "NF kappa B" is found from a definition of "NF-κB", and it is
-found inside words such as "IL-2-dependent".
+lexicon, which also overrules a definition that leaves letters unexplained. It is found by its
+key, so "NF kappa B" is found from a definition of "NF-κB", and it is found inside words such as
+"IL-2-dependent".
 """
 
 from dataclasses import dataclass, field
@@ -22,6 +23,8 @@ NESTING = 2  # A long form may hold acronyms, whose long forms may hold others.
 _WORD = "^[A-Za-z][a-z]* ?$"
 # A short form goes on over a space only to one of these: "TNF alpha", "PS II", "IL 2".
 _SUFFIX = r"^(\d+|[A-Z]|[IVX]+|{})$".format("|".join(GREEK_LETTERS))
+# Or from an initial to a word: "E. coli".
+_INITIAL, _EPITHET = r"^[A-Z]\.?$", "^[a-z]{4,}$"
 
 
 @dataclass(frozen=True)
@@ -49,10 +52,13 @@ class Glossary:
         )
         return cls(Entries(short, Keys(value, length)))
 
-    def with_own(self, shorts: Phrases, longs: Phrases, document: Ints) -> "Glossary":
+    def with_own(
+        self, shorts: Phrases, longs: Phrases, document: Ints, complete: Bools
+    ) -> "Glossary":
         """Add documents' own definitions. Of two for one short form, the first holds."""
         short = short_keys(shorts)
-        sound = np.flatnonzero(~is_circular(short, longs))
+        overruled = ~complete & (find(short, self.corpus.short) >= 0)
+        sound = np.flatnonzero(~is_circular(short, longs) & ~overruled)
         glossary = self
         for _ in range(NESTING):
             long = glossary.phrase_keys(longs, document)
@@ -114,7 +120,10 @@ def _short_keys(atoms: Atoms, starts: Ints, stops: Ints) -> Hashes:
 def _possible_short_forms(atoms: Atoms) -> tuple[Ints, Ints, Hashes]:
     opens_word = np.zeros(len(atoms.atom) + 1, bool)
     opens_word[atoms.offsets] = True
-    goes_on = np.append(atoms.linked & (~opens_word[:-1] | atoms.matching(_SUFFIX)), False)
+    joins = ~opens_word[:-1] | atoms.matching(_SUFFIX)
+    initials = np.flatnonzero((atoms.matching(_INITIAL) & opens_word[:-1])[:-1])
+    joins[initials + 1] |= matches(atoms.spellings.take(atoms.atom[initials + 1]), _EPITHET)
+    goes_on = np.append(atoms.linked & joins, False)
     # Most atoms are plain words too long to be short forms.
     start = np.flatnonzero(~atoms.matching("^([A-Za-z][a-z]{5,} ?|)$"))
     starts, stops = [start], [start + 1]

@@ -13,17 +13,23 @@ from medsift.terms.atoms import Phrases
 from medsift.terms.glossary import NESTING, Glossary, can_stand_alone, is_circular, short_keys
 
 DOMINANT = 0.85  # Short of all, since a popular acronym gathers misspelt long forms.
+# A definition that leaves letters unexplained has one vote. It is often cut short or wrong.
+COMPLETE_VOTES = 5
+LEAST_VOTES = 2
 
-_PAIRS = "SELECT short, meaning AS long, count(*) AS uses FROM definitions GROUP BY ALL"
+_PAIRS = f"""
+    SELECT short, meaning AS long, sum(if(complete, {COMPLETE_VOTES}, 1))::BIGINT AS votes
+    FROM definitions GROUP BY ALL
+"""
 _UNAMBIGUOUS = f"""
     WITH senses AS (
-        SELECT short_key, long_key, any_value(long_length) AS long_length, sum(uses) AS uses,
-               first(short ORDER BY uses DESC, short, long) AS short,
-               first(long ORDER BY uses DESC, short, long) AS long
+        SELECT short_key, long_key, any_value(long_length) AS long_length, sum(votes) AS votes,
+               first(short ORDER BY votes DESC, short, long) AS short,
+               first(long ORDER BY votes DESC, short, long) AS long
         FROM keyed GROUP BY short_key, long_key
     )
     SELECT short, long, short_key, long_key, long_length FROM senses
-    QUALIFY uses >= {DOMINANT} * sum(uses) OVER (PARTITION BY short_key)
+    QUALIFY votes >= greatest({LEAST_VOTES}, {DOMINANT} * sum(votes) OVER (PARTITION BY short_key))
     ORDER BY short, long
 """
 
@@ -45,13 +51,13 @@ def build_lexicon(database: DuckDBPyConnection, variants: bool, tally: Tally) ->
         lexicon = database.sql(_UNAMBIGUOUS).to_arrow_table()
         glossary = Glossary.of(lexicon)
     tally.keep("short forms", len(lexicon))
-    tally.drop("short forms", len(np.unique(short[sound])) - len(lexicon), "several long forms")
+    tally.drop("short forms", len(np.unique(short[sound])) - len(lexicon), "no agreed long form")
     return lexicon
 
 
-def write_lexicon(acronyms: Path, lexicon: Path, tally: Path, variants: bool) -> None:
+def write_lexicon(definitions: list[Path], lexicon: Path, tally: Path, variants: bool) -> None:
     counts = Tally("acronym lexicon")
     with connect(scratch=lexicon.parent) as database:
-        database.read_parquet(str(acronyms)).create_view("definitions")
+        database.read_parquet([str(path) for path in definitions]).create_view("definitions")
         pq.write_table(build_lexicon(database, variants, counts), lexicon)
     counts.write(tally)

@@ -98,8 +98,9 @@ def _shown(forms: pa.Table, term: Ints, first: Ints, term_frequency: Ints) -> In
     any_case, _ = encode(paired(forms["key"].to_numpy(), forms["any_case"].to_numpy()))
     weight = np.where(kind == Kind.REWORDED, REWORDED_WEIGHT * matches(text, " of "), 1)
     uses = np.bincount(any_case, frequency * weight)[any_case]
-    inside = frequency - forms["initial"].to_numpy()
+    inside = frequency - np.maximum(forms["initial"].to_numpy(), forms["in_title"].to_numpy())
     # "early-onset AD" is no full form, but says more than "EOAD".
     defined = (forms["definitions"].to_numpy() > 0) & (uses >= rare[term])
     fullness = np.where(full & spelt_out[term], 2, defined)
-    return np.lexsort((-inside, -uses, -fullness, term))[first]
+    capitalised = pc.count_substring_regex(text, "[A-Z][a-z]").to_numpy()
+    return np.lexsort((capitalised, -inside, -uses, -fullness, term))[first]

@@ -27,12 +27,13 @@ class Role(IntEnum):
 CLOSING = (Role.NOUN, Role.INDEX)
 
 _WORD = r"^[\pL\pN(\[][^=<>%±≤≥@^~#$\"|;]{0,60}$"
-# "10-fold", "65-year-old", "mg/kg", and web addresses.
+# "10-fold", "65-year-old", "mg/kg", the "L-1" of "mg L-1", and web addresses.
 _AMOUNT = (
     r"(?i)^(one|two|three|four|five|six|seven|eight|nine|ten|several)-?"
     r"(fold|half|thirds?|years?|months?|weeks?|days?)($|-)"
     r"|^[\d.,x×/-]+(fold|year|month|week|day|hour|min|h|mm|cm|nm|mg|ml|kg|bp|kb|kda?"
     r"|st|nd|rd|th|point|item)s?($|-)|^(mg|ml|mmol|[mnpµμ]?(g|mol)|microg|i?u)/|^(https?|www)\b"
+    r"|^(?-i:[kmµμ]?[gL]|ml|[cm]?m|mol|ha?|min|s|d|day|yr)[-−–][123]$"
 )
 _INDEX = r"^([1-9]\d{0,2}|[IVX]+|[a-z])$"
 

@@ -101,6 +101,18 @@ def test_the_meaning_of_a_coordinated_form_leaves_out_its_partner():
     assert meanings.to_pylist() == ["androgen receptors", "glucocorticoid receptors"]
 
 
+@pytest.mark.parametrize(
+    ("text", "meaning"),
+    [
+        ("It is tumor necrosis factor (TNF-α).", "tumor necrosis factor-α"),
+        ("It is tumor necrosis factor alpha (TNF-α).", "tumor necrosis factor alpha"),
+        ("It is insulin-like growth factor II (IGF-2).", "insulin-like growth factor II"),
+    ],
+)
+def test_the_meaning_gains_an_index_that_the_long_form_omits(text, meaning):
+    assert find_definitions(pa.array([""]), pa.array([text]))["meaning"].to_pylist() == [meaning]
+
+
 @pytest.mark.parametrize(("text", "expected"), DEFINED, ids=[text[:40] for text, _ in DEFINED])
 def test_definitions_come_as_written_and_in_text_order(text, expected):
     assert find(text) == [(0, *pair) for pair in expected.items()]

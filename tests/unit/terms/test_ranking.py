@@ -10,6 +10,7 @@ from medsift.terms.ranking import default_min_frequency
         ("The risk rose (95% CI 1.1 to 2.0, p = 0.01).", ["95", "%", "0.01", "="]),
         ("In the present study it had an important role.", ["present", "important", "role"]),
         ("We gave 5 mg doses and saw a 10-fold increase.", ["mg", "fold", "5"]),
+        ("The water held lead at 3 mg L-1 and 2 mg kg-1.", ["L-1", "kg-1"]),
         ("A study of the cell wall\n\nProtein kinases were seen.", ["wall Protein"]),
     ],
 )
@@ -47,6 +48,11 @@ def test_stop_words_of_the_user():
     [
         ("basal cell carcinomas", "D002280"),
         ("brain tumours", "D001932"),
+        ("breast cancer", "D001943"),
+        ("B cells", "D001402"),
+        ("CD8+ T cells", "D018414"),
+        ("renal failure", "D051437"),
+        ("cell activation", ""),
         ("AIDS", "D000163"),
         ("cats", "D002415"),
         ("CAT", ""),

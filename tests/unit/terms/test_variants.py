@@ -105,6 +105,40 @@ def test_a_definition_does_not_reach_look_alikes():
     assert term_with("CD4", texts).frequency == 2
 
 
+def test_a_shortened_species_is_the_one_that_the_corpus_spells_out():
+    texts = ["We grew Escherichia coli. The E. coli strains died.", "We saw E. coli and S. aureus."]
+    term = term_with("E. coli", texts)
+
+    assert (term.term, term.frequency, term.documents) == ("Escherichia coli", 3, 2)
+    assert term_with("S. aureus", texts).term == "S. aureus"
+
+
+def test_an_initial_that_stands_for_two_genera_is_not_guessed():
+    texts = [f"We grew {genus} coli. The E. coli died." for genus in ("Escherichia", "Entamoeba")]
+
+    assert term_with("E. coli", texts).variants == "E. coli"
+
+
+def test_a_long_form_that_is_cut_short_yields_to_the_corpus():
+    cut = "They had hepatitis C (HCV) for years. The HCV was cleared."
+    texts = [cut, *["We studied the hepatitis C virus (HCV)."] * 2]
+
+    assert term_with("HCV", [cut]).term == "hepatitis C"
+    assert term_with("HCV", texts).term == "hepatitis C virus"
+
+
+def test_one_loose_definition_does_not_reach_other_abstracts():
+    texts = ["They gave progesterone (P4) daily. The P4 rose.", "We saw it at P4."]
+
+    assert extract_terms(texts).set_index("term").documents["progesterone"] == 1
+
+
+def test_a_long_form_without_its_number_does_not_stand_for_the_family():
+    texts = [f"We assayed matrix metalloproteinase (MMP-{n}). The MMP-{n} rose." for n in (2, 9)]
+
+    assert term_with("MMP-2", texts).term == "matrix metalloproteinase-2"
+
+
 def test_a_long_form_outside_the_pattern_names_its_term():
     texts = ["We studied spinal and bulbar muscular atrophy (SBMA).", "They had SBMA."]
 
@@ -133,6 +167,12 @@ def test_the_commonest_form_is_shown_in_its_mid_sentence_case():
     texts = ["Tumor cells grew.", "Tumor cells died.", "We saw tumor cells and a tumour cell."]
 
     assert term_with("tumour cell", texts).term == "tumor cells"
+
+
+def test_capitals_in_a_title_are_not_shown():
+    texts = ["A Study of Student Health\n\nIt was short.", "A note on student health\n\nIt ends."]
+
+    assert term_with("Student Health", texts).term == "student health"
 
 
 def test_conflation_can_be_switched_off():
