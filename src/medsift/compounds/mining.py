@@ -4,7 +4,6 @@ A compound is a run of exactly two nouns in one sentence. A pair inside a longer
 since the run's bracketing is unknown: "lung cancer cell" holds no "cancer cell" for certain.
 """
 
-import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -13,15 +12,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from medsift.accounting import Tally
-from medsift.arrays import Bools, Ints, matches
+from medsift.arrays import Bools, Ints, matches, rewrite
 from medsift.database import connect
 from medsift.progress import progress
-from medsift.text.plurals import singular
+from medsift.text.plurals import singulars
 from medsift.text.store import read_tokens
 from medsift.text.tags import NOUNS, has_tag
 from medsift.text.tokens import Tokens
 
-OCCURRENCE = pa.schema([(name, pa.string()) for name in ("key", "modifier", "head", "document")])
+OCCURRENCE = pa.schema(
+    [(name, pa.string()) for name in ("key", "modifier", "head", "document")]
+    + [("shows_case", pa.bool_())]
+)
 
 # A word starts with a letter or a chemical locant ("5-HT") and has no stray punctuation.
 _WORD = r"^(\d+(,\d+)*-?)?\pL[\pL\d\-‐/+']*$"
@@ -35,9 +37,10 @@ _UNIT = (
 _UNIT_AFTER_NUMBER = (
     r"(?i)^(\pL|(second|minute|hour|day|week|month|year|degree|percent|fold|unit|\pL*gram)s?)$"
 )
-_CAPITALISED = re.compile(r"[A-Z][a-z]{2,}(-[A-Za-z][a-z]+)*")
+_CAPITALISED = r"^[A-Z][a-z]{2,}(-[A-Za-z][a-z]+)*$"
 
-# Each compound takes its commonest spelling; in a tie, lower case sorts last and wins.
+# Each compound takes its commonest spelling, above all where its case shows. In a tie, lower case
+# sorts last and wins.
 _COUNT = """
     WITH totals AS (
         SELECT key, count(*) AS count, count(DISTINCT document) AS documents,
@@ -46,7 +49,8 @@ _COUNT = """
     ), spellings AS (
         SELECT key, modifier, head FROM occurrences GROUP BY key, modifier, head
         QUALIFY row_number() OVER (
-            PARTITION BY key ORDER BY count(*) DESC, modifier DESC, head DESC
+            PARTITION BY key
+            ORDER BY count_if(shows_case) DESC, count(*) DESC, modifier DESC, head DESC
         ) = 1
     )
     SELECT modifier, head, count, documents, document FROM totals JOIN spellings USING (key)
@@ -82,11 +86,13 @@ def find_compounds(tokens: Tokens, tally: Tally) -> pa.RecordBatch:
     tally.drop("noun runs", int((lengths > 2).sum()), "more than two nouns")
     tally.drop("noun runs", len(pairs) - len(first), "holds a number, unit, symbol or lone letter")
 
-    modifier, singular_modifier = _spellings(tokens.words, tokens.word[first])
-    _, head = _spellings(tokens.words, tokens.word[first + 1])
-    key = pc.utf8_lower(pc.binary_join_element_wise(singular_modifier, head, " "))
+    head_shows_case = _is_in_sentence_case(tokens, first)
+    shows_case = head_shows_case & ~tokens.opens_sentence[first]
+    modifier = _spelling(tokens.words, tokens.word[first], shows_case)
+    head = singulars(_spelling(tokens.words, tokens.word[first + 1], head_shows_case))
+    key = pc.utf8_lower(pc.binary_join_element_wise(singulars(modifier), head, " "))
     document = tokens.ids.take(tokens.document[first])
-    return pa.record_batch([key, modifier, head, document], OCCURRENCE)
+    return pa.record_batch([key, modifier, head, document, shows_case], OCCURRENCE)
 
 
 def _noun_runs(tokens: Tokens) -> tuple[Ints, Ints]:
@@ -110,12 +116,13 @@ def _are_words(tokens: Tokens, first: Ints) -> Bools:
     return usable
 
 
-def _spellings(words: pa.StringArray, word: Ints) -> tuple[pa.StringArray, pa.StringArray]:
-    """These words without the capital of a title or sentence, and the same in the singular."""
-    used, place = np.unique(word, return_inverse=True)
-    plain = [
-        text.lower() if _CAPITALISED.fullmatch(text) else text
-        for text in words.take(used).to_pylist()
-    ]
-    singulars = [singular(text) for text in plain]
-    return pa.array(plain, pa.string()).take(place), pa.array(singulars, pa.string()).take(place)
+def _is_in_sentence_case(tokens: Tokens, places: Ints) -> Bools:
+    """Which of these tokens share a sentence with a lower-case noun, as none in Title Case does."""
+    lower = matches(tokens.words, "^[a-z]+$")[tokens.word] & has_tag(tokens.tag, *NOUNS)
+    return np.isin(tokens.sentence[places], tokens.sentence[lower])
+
+
+def _spelling(words: pa.StringArray, word: Ints, shows_case: Bools) -> pa.StringArray:
+    """These words, without a capital that they may owe to a title or the start of a sentence."""
+    capitalised = matches(words, _CAPITALISED)[word]
+    return rewrite(words.take(word), capitalised & ~shows_case, pc.ascii_lower)

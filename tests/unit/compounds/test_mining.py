@@ -49,6 +49,10 @@ def count(shards, folder):
         ("lung cancer cells_NNS", []),
         ("the_DT lung\ninjury heals_VBZ", []),
         ("Cell Death", ["cell death"]),
+        ("Cell death", ["cell death"]),
+        ("On_IN Cell Death", ["cell death"]),
+        ("the_DT Golgi apparatus", ["Golgi apparatus"]),
+        ("care in_IN Hong Kong", ["Hong Kong"]),
         ("AIDS patients_NNS", ["AIDS patient"]),
         ("actin mRNAs_NNS", ["actin mRNA"]),
         ("sports_NNS medicine", ["sports medicine"]),
@@ -87,6 +91,11 @@ def test_variants_are_counted_under_their_commonest_spelling(tmp_path):
         ("COVID-19", "patient", 3, 2, "7"),
         ("bone", "loss", 2, 1, "9"),
     ]
+
+
+def test_a_name_keeps_its_capital_however_often_it_opens_a_sentence(tmp_path):
+    text = "Golgi stack\nGolgi stack\na_DT Golgi stack"
+    assert count([{"1": text}], tmp_path) == [("Golgi", "stack", 3, 1, "1")]
 
 
 @pytest.mark.parametrize("shards", [[], [{}], [{"1": "cells_NNS divide_VBP"}]])
