@@ -21,6 +21,7 @@ from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
 from medsift.arrays import Floats, Ints
+from medsift.bundled import BUNDLED_MESH
 from medsift.compounds.mapping import NounMapper
 from medsift.compounds.nouns import ancestors, mix_places
 from medsift.readers.abstracts import read_abstracts
@@ -83,7 +84,7 @@ def usage_vectors(tokens: Tokens) -> tuple[pa.StringArray, Floats]:
 
 def neighbour_vectors(nouns: list[str], usage: Floats) -> Floats:
     """Where in MeSH the nouns of most similar usage lie, so that every noun has a place."""
-    mapper = NounMapper(pq.read_table(DATA / "mesh2024.parquet"))
+    mapper = NounMapper(pq.read_table(BUNDLED_MESH))
     senses = mapper.map(nouns)
     placed = np.array([sense.method in TRUSTED for sense in senses])
     places = mix_places((sense.descriptors for sense in senses), ancestors(mapper.index))[placed]

@@ -8,13 +8,13 @@ It assigns no relation. docs/compound-labels.md describes the sample and how to 
 import argparse
 import re
 from collections import Counter
-from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from medsift.bundled import BUNDLED_MESH
 from medsift.text.plurals import singular
 from medsift.tsv import write_tsv
 
@@ -26,7 +26,7 @@ MOST_PER_MODIFIER = 15
 
 def mesh_branches() -> dict[str, str]:
     """The top-level branch of each one-word heading or entry term, in the lower-case singular."""
-    mesh = pd.read_parquet(str(files("medsift") / "data" / "mesh2024.parquet"))
+    mesh = pd.read_parquet(BUNDLED_MESH)
     return {
         singular(name.lower()): min(row.tree_numbers)[0]
         for row in mesh.itertuples()

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from medsift.acronyms.definitions import find_definitions
-from medsift.code_hash import PACKAGE
+from medsift.bundled import BUNDLED_MESH
 from medsift.genes.catalogue.stage import write_catalogue
 from medsift.genes.mentions.forms import Judge
 from medsift.genes.mentions.lexicon import Lexicon
@@ -62,7 +62,7 @@ def find_mentions(corpus, names):
         defined = defined.append_column("document", batch["id"].take(defined["row"]))
         return tag(tokenise(*batch.columns)), defined.drop_columns("row")
 
-    mesh = pq.read_table(PACKAGE / "data/mesh2024.parquet")
+    mesh = pq.read_table(BUNDLED_MESH)
     judge = Judge(Lexicon.of(names), Vocabulary.of(mesh))
     found = pd.concat(match_names(map(shard, corpus.to_batches(10_000)), judge))
     return found[found["refusal"] == ""]

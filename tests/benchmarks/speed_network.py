@@ -9,6 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.timing import seconds
 from medsift.accounting import Tally
+from medsift.bundled import BUNDLED_MESH
 from medsift.code_hash import PACKAGE
 from medsift.compounds.encoders import MeshEncoder, lexical_encoder
 from medsift.compounds.labelled import collect, make_splits
@@ -44,7 +45,7 @@ def _rows(name, data, encoder, hidden):
 
 
 def measure(data):
-    mapper = NounMapper(pq.read_table(PACKAGE / "data/mesh2024.parquet"))
+    mapper = NounMapper(pq.read_table(BUNDLED_MESH))
     small, large = (
         collect(read_examples(path), mapper.normalise, Tally(""))
         for path in (PACKAGE / "data/compounds.tsv", data / "compounds/tratz-coarse-random.tsv")

@@ -1,6 +1,7 @@
 import pandas as pd
 import pytest
 
+from medsift.bundled import BUNDLED_MESH
 from medsift.code_hash import PACKAGE
 from medsift.compounds.accuracy import mark_hits
 from medsift.compounds.experiment import run_experiment
@@ -8,7 +9,7 @@ from medsift.compounds.experiment import run_experiment
 
 def hits(folder, labelled, models):
     made = [folder / name for name in ("predictions", "curve", "nouns", "tally")]
-    mesh = PACKAGE / "data/mesh2024.parquet"
+    mesh = BUNDLED_MESH
     run_experiment(labelled, mesh, [], *made, models, 1, None, [30], 100)
     return mark_hits(pd.read_parquet(made[0]))
 

@@ -12,6 +12,7 @@ import yaml
 ROOT = Path(workflow.snakefile).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "src"))  # A checkout runs its own library, installed or not.
 
+from medsift.bundled import BUNDLED_MESH
 from medsift.code_hash import PACKAGE, hash_code
 from medsift.corpus.batches import plan_batches
 from medsift.errors import PROBLEMS, InputError
@@ -58,9 +59,8 @@ with one_message():
     }
 
 BATCHES = list(FILES)
-BUNDLED_MESH = str(PACKAGE / "data/mesh2024.parquet")
-MESH = "results/work/mesh.parquet" if settings.mesh else BUNDLED_MESH
-OTHER_INPUTS = {"mesh": BUNDLED_MESH} | {
+MESH = "results/work/mesh.parquet" if settings.mesh else str(BUNDLED_MESH)
+OTHER_INPUTS = {"mesh": str(BUNDLED_MESH)} | {
     key: local(source) for key, source in settings.other_sources().items()
 }
 

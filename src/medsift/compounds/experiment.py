@@ -1,16 +1,18 @@
 """The experiment's job: every model on every split, and on parts of it for a learning curve."""
 
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from medsift.accounting import Tally
 from medsift.compounds.coverage import load_mapper, write_nouns
 from medsift.compounds.features import describer
 from medsift.compounds.labelled import Labelled, Split, collect, make_splits, shrink, unseen_cases
-from medsift.compounds.models import UNSEEDED, Outcome, Trainer
+from medsift.compounds.models import UNSEEDED, Outcome, Trainer, encode
 from medsift.compounds.names import curve_models
 from medsift.errors import InputError
 from medsift.parallel import map_in_order
@@ -49,15 +51,16 @@ def run_experiment(
     senses = zip(uses, mapper.map(list(uses)), strict=True)
     features = describer(mapper, encoder, workers)(data.nouns) if "best" in models else None
     tree_numbers = {noun: sense.tree_number for noun, sense in senses}
-    trainer = Trainer(data, tree_numbers, features, hidden_sizes, iterations)
+    indicators = {name: encode(name, data.nouns, tree_numbers) for name in set(models) - {"best"}}
+    trainer = Trainer(data, indicators, features, hidden_sizes, iterations)
 
     whole = [(model, split) for model in dict.fromkeys(models) for split in splits]
     smaller = [part for split in splits if split.name != "5-95" for part in shrink(split, data)]
-    partial = [(model, split) for model in curve_models(models) for split in smaller]
-    outcomes = _train_all(trainer, whole + partial, workers)
-    for tasks, path in ((whole, predictions), (partial, curve)):
-        frames = (_rows(data, *task, outcomes[_key(task)]) for task in tasks)
-        pd.concat(frames).to_parquet(path, index=False)
+    for_curve = [(model, split) for model in curve_models(models) for split in smaller]
+    outcomes = _train_all(trainer, whole + for_curve, workers)
+    for tasks, path in ((whole, predictions), (for_curve, curve)):
+        tables = [_rows(data, *task, outcomes[_key(task)]) for task in tasks]
+        pq.write_table(pa.concat_tables(tables), path)
     counts.write(tally)
 
 
@@ -78,25 +81,25 @@ def _train_all(
     return dict(zip(distinct, outcomes, strict=True))
 
 
-def _rows(data: Labelled, model: str, split: Split, outcome: Outcome) -> pd.DataFrame:
+def _rows(data: Labelled, model: str, split: Split, outcome: Outcome) -> pa.Table:
     scores = np.pad(outcome.scores, ((0, 0), (0, 2)), constant_values=-np.inf)
     ranking = np.argsort(-scores, axis=1, kind="stable")[:, :3]
-    offered = np.isfinite(np.take_along_axis(scores, ranking, axis=1))
-    top = np.where(offered, data.relations.take(ranking, mode="clip"), None)  # type: ignore[call-overload]
-    frame = pd.DataFrame(
-        {
-            "model": model,
-            "split": split.name,
-            "seed": split.seed,
-            "modifier": data.written[split.test, 0],
-            "head": data.written[split.test, 1],
-            "relation": data.labels[split.test],
-            **{f"top{rank + 1}": pd.array(top[:, rank], "str") for rank in range(3)},
-            "unseen": unseen_cases(data.nouns, split),
-            "probability": outcome.probability,
-            "training_rows": len(split.train),
-            "inputs": outcome.inputs,
-            "hidden_units": outcome.hidden_units,
-        }
-    )
-    return frame.astype(dict.fromkeys(("probability", "inputs", "hidden_units"), "float32"))
+    untaught = np.isinf(np.take_along_axis(scores, ranking, axis=1))
+    relations = pa.array(data.relations)
+    top = [relations.take(pa.array(ranking[:, rank], mask=untaught[:, rank])) for rank in range(3)]
+    same = partial(np.full, len(split.test))
+    columns = {
+        "model": pa.repeat(model, len(split.test)),
+        "split": pa.repeat(split.name, len(split.test)),
+        "seed": same(split.seed),
+        "modifier": data.written[split.test, 0],
+        "head": data.written[split.test, 1],
+        "relation": data.labels[split.test],
+        **{f"top{rank}": names for rank, names in enumerate(top, 1)},
+        "unseen": unseen_cases(data.nouns, split),
+        "probability": same(outcome.probability, np.float32),
+        "training_rows": same(len(split.train)),
+        "inputs": same(outcome.inputs, np.float32),
+        "hidden_units": same(outcome.hidden_units, np.float32),
+    }
+    return pa.table(columns)

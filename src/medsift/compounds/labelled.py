@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from medsift.accounting import Tally
-from medsift.arrays import Bools, Ints
+from medsift.arrays import Bools, Ints, among
 from medsift.readers.compounds import Example
 
 Texts = NDArray[np.object_]
@@ -102,7 +103,6 @@ def sample(labels: Texts, share: float, seed: int) -> Bools:
 def unseen_cases(nouns: Texts, split: Split) -> Texts:
     """Which of each test row's nouns occur nowhere in training, in either place."""
     seen = set(nouns[split.train].ravel())
-    cases = np.array(["neither", "first", "second", "both"], object)
-    return cases[
-        [(first not in seen) + 2 * (last not in seen) for first, last in nouns[split.test]]
-    ]
+    first, second = (~among(pa.array(side, pa.string()), seen) for side in nouns[split.test].T)
+    cases: Texts = np.array(["neither", "first", "second", "both"], object)[first + 2 * second]
+    return cases

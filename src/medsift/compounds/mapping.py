@@ -46,8 +46,8 @@ UNKNOWN = Sense("unknown", "", {})
 @cache
 def levels(tree_number: str) -> tuple[str, ...]:
     """The path from the root: D04.808 gives D, D04 and D04.808."""
-    ends = [match.end() for match in re.finditer(r"^[A-Z]|\d+", tree_number)]
-    return tuple(tree_number[:end] for end in ends)
+    parent = tree_number.rpartition(".")[0] or tree_number[0]
+    return (*levels(parent), tree_number) if parent != tree_number else (tree_number,)
 
 
 def common_nouns() -> dict[str, str]:

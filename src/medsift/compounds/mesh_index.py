@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from functools import lru_cache
 
 import pyarrow as pa
 
@@ -30,10 +29,7 @@ def head_word(name: str) -> str:
 def name_key(name: str) -> str:
     """A lower-case name without its spaces, hyphens and plural: "t-cells" and "t cell" agree."""
     *others, last = _WORD.findall(name) or [""]
-    return "".join(others) + _singular(last)
-
-
-_singular = lru_cache(200_000)(singular)
+    return "".join(others) + singular(last)
 
 
 class MeshIndex:
@@ -60,7 +56,7 @@ class MeshIndex:
             weight = ENTRY_WEIGHT if place else 1.0
             if ", " not in name or not place:  # An inverted entry term repeats a plain one.
                 self.by_name[name_key(name)].setdefault(descriptor, weight)
-                self.by_head[_singular(head_word(name))].setdefault(descriptor, weight)
+                self.by_head[singular(head_word(name))].setdefault(descriptor, weight)
         for text, weight in ((names[0], 1.0), (" ".join(names[1:]), ENTRY_WEIGHT)):
             for word in dict.fromkeys(_WORD.findall(text)):
-                self.by_word[_singular(word)].setdefault(descriptor, weight)
+                self.by_word[singular(word)].setdefault(descriptor, weight)

@@ -10,7 +10,7 @@ from medsift.arrays import Bools, Floats
 from medsift.compounds.best import RelationClassifier
 from medsift.compounds.encoders import MeshEncoder, lexical_encoder
 from medsift.compounds.features import Features
-from medsift.compounds.labelled import Labelled, Split
+from medsift.compounds.labelled import Labelled, Split, Texts
 from medsift.compounds.network import ConjugateGradientNetwork
 
 UNSEEDED = ("lexical-lr", "best")  # The same training rows always give the same model.
@@ -23,10 +23,17 @@ class Outcome(NamedTuple):
     hidden_units: int | None = None
 
 
+def encode(model: str, nouns: Texts, tree_numbers: dict[str, str]) -> Any:
+    """The inputs of one of the paper's models, for all the compounds at once."""
+    if model.startswith("mesh"):
+        return MeshEncoder(tree_numbers, int(model.removeprefix("mesh"))).fit_transform(nouns)
+    return lexical_encoder().fit_transform(nouns)
+
+
 @dataclass(frozen=True)
 class Trainer:
     labelled: Labelled
-    tree_numbers: dict[str, str]
+    indicators: dict[str, Any]  # For each of the paper's models: what `encode` gives.
     features: Features | None  # Only `best` needs them.
     hidden_sizes: list[int]
     iterations: int
@@ -48,12 +55,9 @@ class Trainer:
         return Outcome(scores, classifier.probability(scores))
 
     def _paper_model(self, model: str, split: Split, targets: Bools) -> Outcome:
-        if model.startswith("mesh"):
-            encoder = MeshEncoder(self.tree_numbers, int(model.removeprefix("mesh")))
-        else:
-            encoder = lexical_encoder()
-        train = encoder.fit_transform(self.labelled.nouns[split.train])
-        test = encoder.transform(self.labelled.nouns[split.test])
+        indicators = self.indicators[model]
+        seen = np.unique(indicators[split.train].indices)  # As if encoded from these rows alone.
+        train, test = (indicators[rows][:, seen] for rows in (split.train, split.test))
         inputs = train.shape[1] / 2
         if targets.shape[1] == 1:
             return Outcome(np.ones((len(split.test), 1)), inputs=inputs)
@@ -68,4 +72,4 @@ class Trainer:
 def _logistic(train: Any, targets: Bools) -> LogisticRegression:
     """A compound with several relations is shown once for each."""
     rows, relations = np.nonzero(targets)
-    return LogisticRegression(C=10, max_iter=500).fit(train[rows], relations)
+    return LogisticRegression(C=10, solver="newton-cg").fit(train[rows], relations)

@@ -17,7 +17,7 @@ from medsift.readers.compounds import read_compounds, read_examples
 from medsift.readers.tables import in_chunks
 from medsift.tsv import stream_tsv
 
-ROWS_AT_ONCE = 20_000
+ROWS_AT_ONCE = 50_000
 DIGITS = 3
 
 NOUNS = ["modifier", "head"]

@@ -24,7 +24,7 @@ class Weights:
     def __init__(self, flat: Floats, shape: tuple[int, int, int]) -> None:
         inputs, hidden, outputs = shape
         self.flat, self.shape = flat, shape
-        first, second = np.cumsum([inputs * hidden, hidden * outputs])
+        first, second = inputs * hidden, (inputs + outputs) * hidden
         self.first = flat[:first].reshape(inputs, hidden)
         self.second = flat[first:second].reshape(hidden, outputs)
         self.first_bias, self.second_bias = flat[second:-outputs], flat[-outputs:]

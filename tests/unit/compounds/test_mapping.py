@@ -1,9 +1,8 @@
-from importlib.resources import files
-
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 
+from medsift.bundled import BUNDLED_MESH
 from medsift.compounds.coverage import map_mined_nouns
 from medsift.compounds.mapping import common_nouns
 from medsift.compounds.mesh_index import head_word
@@ -55,7 +54,7 @@ def test_head_word(name, head):
 
 
 def test_common_nouns_name_real_headings():
-    mesh = pq.read_table(str(files("medsift") / "data/mesh2024.parquet"), columns=["heading"])
+    mesh = pq.read_table(BUNDLED_MESH, columns=["heading"])
     assert set(common_nouns().values()) <= set(mesh["heading"].to_pylist())
 
 

@@ -4,7 +4,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from medsift.acronyms.definitions import find_definitions
-from medsift.code_hash import PACKAGE
+from medsift.bundled import BUNDLED_MESH
 from medsift.genes.catalogue.register import name_table
 from medsift.genes.mentions.forms import Judge
 from medsift.genes.mentions.lexicon import Lexicon
@@ -18,7 +18,7 @@ from medsift.text.tokeniser import tokenise
 @pytest.fixture(scope="session")
 def match():
     """Every candidate in some abstracts. A gene's first name is its symbol."""
-    vocabulary = Vocabulary.of(pq.read_table(PACKAGE / "data/mesh2024.parquet"))
+    vocabulary = Vocabulary.of(pq.read_table(BUNDLED_MESH))
 
     def shard(abstracts, first):
         ids = pa.array([str(first + place) for place in range(len(abstracts))], pa.string())
