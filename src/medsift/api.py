@@ -1,6 +1,6 @@
 """For notebooks: a list of strings in, a DataFrame out. The workflow runs the same code."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -40,7 +40,7 @@ def extract_terms(
 ) -> pd.DataFrame:
     """The ranked terms, with the columns of terms.tsv. `settings` are a study's `terms`."""
     options = load_settings({"terms": settings}).terms
-    index = MeshIndex.of(read_mesh(Path(mesh))) if mesh else bundled_mesh()
+    index = MeshIndex.of(read_mesh(Path(mesh).expanduser())) if mesh else bundled_mesh()
     with connect() as database:
         documents = load_forms(database, texts, options)
         return _frame(
@@ -78,16 +78,20 @@ def load_forms(
 
 
 def _shards(texts: Iterable[str | None]) -> Iterator[pa.StringArray]:
-    if isinstance(texts, str | pd.DataFrame):
+    if isinstance(texts, str | Mapping | pd.DataFrame):
         raise TypeError(f"texts is a {type(texts).__name__}; pass a list or a column of strings")
-    strings = list(texts)
+    strings = texts.to_pylist() if isinstance(texts, pa.Array | pa.ChunkedArray) else list(texts)
     for start in range(0, max(len(strings), 1), SHARD):
         yield pa.array(map(_cleaned, strings[start : start + SHARD]), pa.string())
 
 
-def _cleaned(text: str | None) -> str:
+def _cleaned(text: object) -> str:
     """As the workflow reads an abstract: without markup, section labels or the copyright line."""
-    return "" if pd.isna(text) else make_record("", "", text).abstract
+    if isinstance(text, str):
+        return make_record("", "", text).abstract
+    if text is None or text is pd.NA or (isinstance(text, float) and np.isnan(text)):
+        return ""
+    raise TypeError(f"texts holds {text!r:.60}, which is not a string")
 
 
 def _definitions(texts: pa.StringArray) -> pa.Table:

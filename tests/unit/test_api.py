@@ -1,4 +1,5 @@
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 import medsift
@@ -46,3 +47,18 @@ def test_no_text_gives_an_empty_frame_with_the_same_columns(name, texts):
 def test_one_string_is_not_taken_for_a_list_of_letters():
     with pytest.raises(TypeError, match="pass a list"):
         medsift.extract_terms("A cell wall.")
+
+
+def test_a_dictionary_is_not_taken_for_a_list_of_its_ids():
+    with pytest.raises(TypeError, match="pass a list"):
+        medsift.extract_terms({"1": "A cell wall."})
+
+
+@pytest.mark.parametrize("text", [7, b"A cell wall.", ("A title", "A cell wall.")], ids=type)
+def test_what_is_no_string_is_named(text):
+    with pytest.raises(TypeError, match="which is not a string"):
+        medsift.extract_terms([text])
+
+
+def test_an_arrow_column_is_a_list_of_strings():
+    assert medsift.find_acronyms(pa.chunked_array([TEXTS])).equals(medsift.find_acronyms(TEXTS))
