@@ -14,8 +14,11 @@ from medsift.corpus.records import write_records
 from medsift.errors import InputError
 from medsift.progress import progress
 from medsift.readers.abstracts import read_abstracts
-from medsift.readers.files import is_blank
+from medsift.readers.files import SAVE_AS_UTF8, is_blank
 from medsift.readers.record import Record
+
+# Stray bytes damage a few records. More than both of these shows another encoding.
+MOST_DAMAGED, MOST_DAMAGED_SHARE = 3, 0.05
 
 _GIVE_RECORDS = "Export it again with titles or abstracts, or leave it out"
 _TITLE_ONLY = "title only"
@@ -67,6 +70,11 @@ def _with_text(source: Path, records: Iterable[Record], counts: Tally) -> Iterat
         yield record
     if not kept and not deletions:
         raise InputError(source, "holds no record with a title or an abstract", _GIVE_RECORDS)
+    if kept[_DAMAGED] > max(MOST_DAMAGED, MOST_DAMAGED_SHARE * kept.total()):
+        problem = (
+            f"is not UTF-8, or was damaged: {kept[_DAMAGED]:,} records read with \ufffd in them"
+        )
+        raise InputError(source, problem, SAVE_AS_UTF8)
     for remark, count in kept.items():
         counts.keep("records", count, remark)
     counts.drop("records", empty, "no title and no abstract")

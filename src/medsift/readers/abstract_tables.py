@@ -13,13 +13,14 @@ from medsift.readers.columns import Columns
 from medsift.readers.record import Record, bare_headings, make_record
 from medsift.readers.tables import Row, in_chunks, read_rows
 
-# PubMed, Europe PMC, Scopus, Web of Science, Embase, Dimensions, Zotero and pubmed_parser.
+# PubMed, Europe PMC, Scopus, Web of Science, Embase, Ovid, Dimensions, Zotero and pubmed_parser.
 COLUMNS = Columns(
     {
         "pmid": ("pubmed_id", "medline_pmid", "pubmed", "pm"),
         "id": (
-            *("document_id", "doc_id", "article_id", "identifier", "uid", "external_id"),
-            *("eid", "ut", "ut_unique_wos_id", "doi", "pmcid"),
+            "ut",  # Web of Science has an ID column too, but it holds keywords.
+            *("id", "document_id", "doc_id", "article_id", "publication_id", "identifier"),
+            *("uid", "ui", "external_id", "eid", "doi", "pmcid"),
         ),
         "title": ("article_title", "document_title", "ti", "titles"),
         "abstract": (
@@ -27,7 +28,7 @@ COLUMNS = Columns(
             *("text", "summary", "content", "body"),
         ),
         "year": (
-            *("publication_year", "pub_year", "year_of_publication", "py"),
+            *("publication_year", "pub_year", "year_of_publication", "py", "yr"),
             *("publication_date", "pub_date", "dp", "date"),
         ),
         "mesh": ("mesh_terms", "mesh_headings", "mesh_major", "mh"),
@@ -39,7 +40,7 @@ COLUMNS = Columns(
 
 _ROWS_PER_TASK = 500
 _MISSING = frozenset(
-    {"na", "n/a", "#n/a", "nan", "null", "none", "-", "\\n"}
+    {"na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "\\n", "not available", "unknown"}
     | {"[no abstract available]", "no abstract available", "no abstract available."}
 )
 _YES = ("true", "yes", "y", "1", "retracted")

@@ -1,6 +1,7 @@
 """Finds the wanted columns among the names that a user's table gives them."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,9 +14,9 @@ from medsift.errors import InputError
 class Columns:
     """What to take from a table.
 
-    `names` maps each wanted column to its other names, best first. Letter case, spaces and
-    punctuation do not count. `required` lists the columns that must be there; a tuple in it
-    means any one of those.
+    `names` maps each wanted column to its other names, best first. Letter case, spaces,
+    punctuation and a remark in brackets do not count. `required` lists the columns that must be
+    there; a tuple in it means any one of those.
     """
 
     names: Mapping[str, Sequence[str]]
@@ -23,7 +24,7 @@ class Columns:
 
     def find(self, header: Sequence[str]) -> dict[str, int]:
         """Where each wanted column is, or nothing if this row lacks a required one."""
-        cells = [_fold(cell) for cell in header]
+        cells = _folded(header)
         places: dict[str, int] = {}
         for column, spellings in self._spellings.items():
             found = (cells.index(name) for name in spellings if name in cells)
@@ -56,6 +57,15 @@ class Columns:
     @cached_property
     def _groups(self) -> list[tuple[str, ...]]:
         return [(group,) if isinstance(group, str) else group for group in self.required]
+
+
+def _folded(header: Sequence[str]) -> list[str]:
+    """A remark in brackets stays only where it tells two columns apart."""
+    bare = [_fold(cell.partition(" (")[0]) for cell in header]
+    uses = Counter(bare)
+    return [
+        _fold(cell) if uses[name] > 1 else name for cell, name in zip(header, bare, strict=True)
+    ]
 
 
 def _fold(name: str) -> str:

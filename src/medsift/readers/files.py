@@ -14,6 +14,7 @@ from medsift.errors import InputError
 HEAD_BYTES = 1 << 16
 MAX_RECORD = 16_000_000  # Characters in a line or a record, far more than any real one.
 
+SAVE_AS_UTF8 = 'Save it as UTF-8; in Excel, choose "CSV UTF-8" or xlsx'
 _UNPACK = "Unpack it and give the files inside, plain or gzipped"
 _NOT_TEXT = (
     (rb"%PDF-", "is a PDF", "Give its text, or an export from PubMed"),
@@ -21,7 +22,7 @@ _NOT_TEXT = (
     (rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf", "is compressed, but not by gzip", _UNPACK),
     (rb"\x1f\x8b", "is gzipped twice", "Unpack it once"),
     (rb"(?s).{257}ustar[\0 ]", "is a tar archive", _UNPACK),
-    (rb"\xff\xfe|\xfe\xff|(?:[^\0]\0){4}|(?:\0[^\0]){4}", "is UTF-16 or -32", "Save it as UTF-8"),
+    (rb"\xff\xfe|\xfe\xff|(?:[^\0]\0){4}|(?:\0[^\0]){4}", "is UTF-16 or -32", SAVE_AS_UTF8),
     (rb"[^\0]*\0", "is not text: it holds NUL bytes", "Check that this is the file you meant"),
     (
         rb"(?i)[^<\w]*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b",

@@ -131,7 +131,7 @@ def _split_line(line: str, separator: str) -> Row:
 
 
 def _workbook_rows(path: Path, columns: Columns) -> Iterator[Row]:
-    """The sheet that names the most columns, so a cover sheet does no harm."""
+    """Every sheet that names the most columns, so a cover sheet does no harm."""
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
@@ -146,10 +146,12 @@ def _workbook_rows(path: Path, columns: Columns) -> Iterator[Row]:
         raise InputError(path, problem, "Unpack it, or save the table as xlsx or CSV") from error
     tables = [[list(map(_text, row)) for row in sheet] for sheet in sheets]
     headers = [_best_header(table[:HEADER_WITHIN], columns) for table in tables]
-    header = max(headers, key=_merit)
-    if not header.places:
-        raise columns.missing(path, header.cells)
-    return _pick(path, tables[headers.index(header)][header.line + 1 :], header, columns)
+    best = max(headers, key=_merit)
+    if not best.places:
+        raise columns.missing(path, best.cells)
+    for table, header in zip(tables, headers, strict=True):
+        if header.places.keys() == best.places.keys():
+            yield from _pick(path, table[header.line + 1 :], header, columns)
 
 
 def _parquet_rows(path: Path, columns: Columns) -> Iterator[Row]:

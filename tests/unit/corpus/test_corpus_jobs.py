@@ -105,6 +105,22 @@ def test_no_batches_give_an_empty_corpus(tmp_path):
     assert documents(tmp_path, []) == []
 
 
+def test_one_id_for_many_texts_is_refused_but_copies_of_one_text_are_not(tmp_path):
+    copies = write(tmp_path / "a.csv", "pmid,title\n" + "7,Same\n" * 9)
+    assert documents(tmp_path, [read(tmp_path, [copies])]) == [("7", "Same")]
+    filled = write(tmp_path / "b.csv", "pmid,title\n" + "".join(f"0,T{n}\n" for n in range(5)))
+    batches = [read(tmp_path, [file], file.stem) for file in (copies, filled)]
+    with pytest.raises(InputError, match=r"b\.csv: gives the id '0' to 5 different texts"):
+        documents(tmp_path, batches, sources=["a.csv", "b.csv"])
+
+
+def test_a_table_in_another_encoding_is_refused(tmp_path):
+    table = tmp_path / "a.csv"
+    table.write_bytes(("title\n" + "Sjögren’s syndrome\n" * 4).encode("cp1252"))
+    with pytest.raises(InputError, match=r"is not UTF-8.*4 records.*CSV UTF-8"):
+        read(tmp_path, [table])
+
+
 def test_every_row_is_accounted_for(tmp_path):
     table = tmp_path / "a.tsv"
     table.write_bytes(b"id\ttitle\tabstract\n1\tT\tA\n2\tT\t\n3\t\t\n4\tT\tcaf\xe9\n")

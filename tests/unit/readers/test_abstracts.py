@@ -90,6 +90,12 @@ def test_optional_columns_and_missing_values(read):
     ]
 
 
+@pytest.mark.parametrize("accession", ["UT", "UT (Unique WOS ID)"])
+def test_web_of_sciences_keywords_are_no_id(read, accession):
+    content = f"TI\tID\tPM\t{accession}\nOne\tMICE\t\tWOS:1\nTwo\tMICE\t\tWOS:2\n"
+    assert read(content, "savedrecs.txt") == [Record("WOS:1", "One"), Record("WOS:2", "Two")]
+
+
 @pytest.mark.parametrize(
     "cell",
     ["PMID: 1234567", "1,234,567", "1 234 567", "1.234567E+06", "https://pubmed.example/1234567/"],

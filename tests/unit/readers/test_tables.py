@@ -58,6 +58,20 @@ def test_workbook_with_a_cover_sheet_and_a_title(read, pack):
     assert read(pack(file.getvalue())) == ROWS
 
 
+def test_a_table_that_goes_on_over_several_sheets(read):
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        for header, row in [(["gene", "name"], [1, "NA"]), (["name", "gene"], ["NULL", 2])]:
+            sheet = book.add_worksheet()
+            sheet.write_row(0, 0, header)
+            sheet.write_row(1, 0, row)
+    assert read(file.getvalue()) == ROWS
+
+
+def test_a_remark_in_a_header_counts_only_to_tell_columns_apart(read):
+    assert read("gene (old),gene,name (English)\n0,1,a\n") == [["1", "a", ""]]
+
+
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
 def test_parquet_with_numbers_nulls_and_lists(read, pack):
     file = io.BytesIO()
