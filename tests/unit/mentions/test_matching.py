@@ -141,6 +141,12 @@ def test_a_symbol_beats_another_genes_synonym_unless_the_corpus_differs(match):
     assert mentioned(match(genes, ["ABC1 acts.", "DEF1, or ABC1, acts."]), 0) == ""
 
 
+def test_only_a_gene_with_no_id_but_its_symbol_gives_way_to_a_namesake(match):
+    genes = {"7157": "TP53", "83605": "CCM2|TP53|MS9", "83606": "ABC1", "MS9": "MS9"}
+    found = match(genes, ["TP53 binds DNA.", "MS9 does not."])
+    assert [mentioned(found, document) for document in (0, 1)] == ["7157", "83605"]
+
+
 def test_the_corpus_vouches_for_a_word_or_against_an_abbreviation(match):
     abstracts = ["The white gene is on X.", "Flies with white mutations see."]
     abstracts += ["The WQZ gene is short."] + ["Gels held WQZ."] * 10 + ["Eyes were white."]

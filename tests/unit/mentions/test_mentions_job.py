@@ -21,7 +21,7 @@ def run_job(folder, records):
     ids, abstracts, keep = map(list, zip(*records, strict=True))
     table = pa.table({"id": ids, "title": [""] * len(ids), "abstract": abstracts})
     pq.write_table(table, folder / "records")
-    write_definitions(folder / "records", folder / "definitions")
+    write_definitions(folder / "records", folder / "definitions", folder / "species")
     write_tokens([tokenise(*table.columns)], folder / "batch")
     pq.write_table(pa.table([["batch"], [keep]], survivors.SCHEMA), folder / "survivors")
     pq.write_table(name_table(NAMES, {}), folder / "names")

@@ -17,6 +17,7 @@ PREFIX_SHARE = 0.01  # Of the genes, those that must be listed with and without 
 
 _LAST = "~"  # Sorts after every character of a key.
 _SYMBOL = re.compile(r"[a-z]{3,6}\d[a-z\d.]{0,4}")
+_DATABASE_ID = re.compile(r"(\d\D*){5}|(^|:)\d+$")  # AT1G01010, 7157 or HGNC:5, and no symbol.
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ class Lexicon:
 
 def _drop_placeholders(aliases: dict[str, dict[str, str]], keys_of: dict[str, list[str]]) -> None:
     """An unmapped locus, listed under its symbol, gives way to a mapped gene of that symbol."""
-    mapped = {gene for gene in keys_of if sum(map(str.isdigit, gene)) >= 5}
+    mapped = set(filter(_DATABASE_ID.search, keys_of))
     if 2 * len(mapped) > len(keys_of):
         for key, genes in aliases.items():
             if len(genes) > 1 and not mapped.isdisjoint(genes):
