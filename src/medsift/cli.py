@@ -8,7 +8,9 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NoReturn
 
+from medsift.errors import InputError
 from medsift.settings import commented_defaults
+from medsift.study_file import check_study_file
 
 _PACKAGE = Path(__file__).parent
 PROJECT = _PACKAGE / "project" if (_PACKAGE / "project").is_dir() else _PACKAGE.parents[1]
@@ -49,9 +51,12 @@ def main(argv: list[str] | None = None) -> None:
         "file", nargs="?", type=Path, default="study.yaml", help="default: study.yaml"
     )
     known, rest = parser.parse_known_args(argv)
-    if known.command == "run":
-        run(rest)
-    write_study(parser.parse_args(argv).file)
+    try:
+        if known.command == "run":
+            run(rest)
+        write_study(parser.parse_args(argv).file)
+    except InputError as error:
+        sys.exit(f"medsift: {error}")
 
 
 def run(arguments: list[str]) -> NoReturn:
@@ -77,14 +82,16 @@ def with_shipped_paths(arguments: list[str]) -> Iterator[str]:
 
 def _study(name: str) -> str:
     if Path(name).exists() and not Path(name).is_dir():
+        check_study_file(Path(name))
         return name
     if shipped := STUDIES.get(name.removeprefix("workflow/studies/").removesuffix(".yaml")):
         print(f"medsift: using the shipped study {shipped}", file=sys.stderr)
         return str(shipped)
-    sys.exit(
-        f"medsift: {name}: there is no such study file. Write one with `medsift init`, or name one "
-        f"of {', '.join(STUDIES)}. Targets go before --configfile."
+    fix = (
+        f"Write one with `medsift init`, or name one of {', '.join(STUDIES)}. "
+        "Targets go before --configfile"
     )
+    raise InputError(name, "there is no such study file", fix)
 
 
 def write_study(path: Path) -> None:
@@ -92,5 +99,6 @@ def write_study(path: Path) -> None:
         with path.open("x", encoding="utf-8") as file:
             print(_STUDY_HEADER.format(name=path), *commented_defaults(), sep="\n", file=file)
     except OSError as error:
-        sys.exit(f"medsift: {path}: {error.strerror}. Give another name: medsift init NAME.yaml")
+        fix = "Give another name: `medsift init NAME.yaml`"
+        raise InputError(path, str(error.strerror), fix) from None
     print(f"Wrote {path}. Edit it, then: medsift run --cores 2 --configfile {path}")

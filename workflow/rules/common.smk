@@ -18,6 +18,7 @@ from medsift.corpus.batches import plan_batches
 from medsift.errors import PROBLEMS, InputError
 from medsift.fetch.sources import local_path
 from medsift.settings import load_settings, with_example
+from medsift.study_file import check_study_file
 
 ENVIRONMENT = str(ROOT / "envs/medsift.yaml")
 # Jobs inherit this. Without it glibc hands each freed array back, and faults it in again.
@@ -49,6 +50,8 @@ def local(source):
 
 
 with one_message():
+    for study in workflow.overwrite_configfiles:
+        check_study_file(Path(study))
     settings = load_settings(config)
     IS_EXAMPLE = settings.names_no_data
     if IS_EXAMPLE:
