@@ -18,6 +18,7 @@ SECOND_NOUN = "The second noun matters more than the first"
 
 COMPACT = "mesh4"  # In the paper, the smallest input that comes within 0.02 of lexical-nn.
 FAR_FEWER = 0.25  # The least share of the lexical inputs that MeSH must save.
+FEWEST = 20  # Resamples of fewer compounds can all agree by chance, so they give no interval.
 
 
 class Comparison(NamedTuple):
@@ -48,7 +49,11 @@ def _comparisons(bootstrap: Bootstrap) -> Iterator[Comparison]:
 
     def mean(model: str, split: str, unseen: str = "", column: str = "acc1") -> Floats:
         chosen = rows[(rows["model"] == model) & (rows["split"] == split)]
-        return bootstrap.mean(chosen[chosen["unseen"] == unseen] if unseen else chosen, column)
+        chosen = chosen[chosen["unseen"] == unseen] if unseen else chosen
+        values = bootstrap.mean(chosen, column)
+        if chosen["compound"].nunique() < FEWEST:
+            values[1:] = np.nan
+        return values
 
     def lead(first: str, second: str, split: str, unseen: str = "") -> tuple[str, Floats]:
         where = f"{split}, {unseen} nouns unseen" if unseen else split

@@ -41,6 +41,15 @@ def test_calibration_error():
     assert calibration_error(rows) == pytest.approx(0.1)
 
 
+def test_a_few_compounds_decide_nothing():
+    frames = [
+        predictions("a", [guess] * 3, model=model, split="5-95", unseen="both", inputs=1)
+        for model, guess in (("mesh6", "a"), ("lexical-nn", "b"))
+    ]
+    table = claims.judge_claims(Bootstrap(pd.concat(frames, ignore_index=True)))
+    assert set(table["verdict"]) == {"undecided"}
+
+
 def test_verdicts_follow_the_data():
     guesses = {"lexical-lr": "aaab", "lexical-nn": "abab", "mesh3": "abab"}
     frames = [
