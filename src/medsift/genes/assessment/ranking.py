@@ -17,7 +17,7 @@ LOW_RECALL = 0.2
 RECALLS = np.linspace(0, 1, 51).round(2)
 
 
-def measure_ranking(scores: Floats, labels: Bools, genes: Ints, weights: Floats) -> Floats:
+def measure_ranking(scores: Floats, labels: Bools, genes: Ints, weights: Ints) -> Floats:
     """A row for each of METRICS and a column for each column of `weights`, which is by gene.
 
     `ap_low_recall` is the mean precision up to LOW_RECALL. A score above 0 predicts the class.
@@ -26,13 +26,15 @@ def measure_ranking(scores: Floats, labels: Bools, genes: Ints, weights: Floats)
     order = np.argsort(-scores)
     ranked, labels, genes = -scores[order], labels[order], genes[order]
     cuts = np.unique(ranked[labels])
+    # The sums wait on memory, so they use the narrowest type that holds a whole resample.
+    narrow = np.min_scalar_type(len(weights) * np.bincount(genes).max())
 
     def total(which: Bools, ends: Floats) -> Floats:
         """The weight of the chosen genes down to the first end, from there to the next, ..."""
         bounds = np.append(0, np.searchsorted(ranked[which], ends, "right"))
         chosen = genes[which][: bounds[-1]]
-        cells = (np.ones(len(chosen), np.float32), chosen, bounds)
-        return np.asarray(csr_array(cells, (len(ends), len(weights))) @ weights)
+        cells = (np.ones(len(chosen), narrow), chosen, bounds)
+        return np.asarray(csr_array(cells, (len(ends), len(weights))) @ weights, np.float32)
 
     # The threshold of the decision and the end of the ranking are summed along with the cuts.
     ends = np.union1d(cuts, np.array([-np.finfo(cuts.dtype).smallest_normal, np.inf], cuts.dtype))

@@ -33,7 +33,7 @@ class Summary:
     curve: Floats
 
 
-def summarise(table: pa.Table, genes: pa.Array, weights: Floats) -> dict[Scope, Summary]:
+def summarise(table: pa.Table, genes: pa.Array, weights: Ints) -> dict[Scope, Summary]:
     """`table` holds the scores of one run."""
     score, label = table["score"].to_numpy(), table["label"].to_numpy()
     named = table["gene"].combine_chunks()

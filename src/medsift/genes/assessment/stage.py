@@ -45,7 +45,7 @@ def write_assessment(
     write_scores(chain.from_iterable(map(read_scores, parts)), scores)
     found = pq.read_table(mentions, columns=["gene", "document"])
     genes, classes = sorted_distinct(found["gene"]), read_classes(members)
-    weights = resample_weights(len(genes))
+    weights = resample_weights(len(genes)).astype(np.min_scalar_type(len(genes)))
     results = {
         Run(*(table[name][0].as_py() for name in Run._fields)): summarise(table, genes, weights)
         for table in read_scores(scores)
