@@ -90,10 +90,9 @@ def shuffled(gene_class):
 
 def calibration_rows(learner, classes):
     """The share of members among annotated genes, each calibrated without its own fold."""
-    tables = []
-    for gene_class in classes:
-        fold = deal_folds(gene_class)
-        scores = cross_fit(learner, gene_class, fold)[1]
+    tables, folds = [], list(map(deal_folds, classes))
+    fits = cross_fit(learner, classes, folds)
+    for gene_class, fold, (_, scores) in zip(classes, folds, fits, strict=True):
         for number in np.unique(fold):
             here = gene_class.known & (fold == number)
             probability = calibrate(scores, gene_class.known & ~here, gene_class.member)

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 import pytest
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 from sklearn.linear_model import Ridge
 from sklearn.metrics import roc_auc_score
 
@@ -42,7 +42,7 @@ def test_the_ridges_are_scikit_learns(monkeypatch):
     random = np.random.default_rng(0)
     vectors = (random.random((40, 30)) * (random.random((40, 30)) < 0.2)).astype(np.float32)
     targets, weights = random.random((40, 3)) < 0.3, random.integers(3, size=(40, 3)) / 2
-    found = ridge.fit_ridges(csr_array(vectors), targets, weights, 2.0)
+    found = ridge.fit_ridges(csc_array(vectors), targets, weights, 2.0)
     for task in range(3):
         expected = Ridge(2.0).fit(vectors, targets[:, task], weights[:, task]).coef_
         assert found[:, task] == pytest.approx(expected, abs=1e-5)
@@ -119,7 +119,7 @@ def test_slack_is_a_ridge_on_stretched_features(monkeypatch):
     random = np.random.default_rng(0)
     vectors, targets = random.random((20, 6), np.float32), random.random((20, 2)) < 0.4
     slack = random.integers(3, size=(6, 2)).astype(np.float32)
-    found = ridge.fit_ridges(csr_array(vectors), targets, np.ones((20, 2)), 2.0, csr_array(slack))
+    found = ridge.fit_ridges(csc_array(vectors), targets, np.ones((20, 2)), 2.0, csr_array(slack))
     for task, stretch in enumerate(np.sqrt(1 + slack.T)):
         expected = stretch * Ridge(2.0).fit(vectors * stretch, targets[:, task]).coef_
         assert found[:, task] == pytest.approx(expected, abs=1e-5)

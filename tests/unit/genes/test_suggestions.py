@@ -73,16 +73,16 @@ def test_no_gene_is_scored_by_a_model_that_saw_its_label(learner, gene):
     this = np.arange(len(transport.known)) == gene
     flipped = replace(transport, known=transport.known | this, member=transport.member | this)
     fold = deal_folds(transport)
-    before, after = (cross_fit(learner, it, fold)[1] for it in (transport, flipped))
+    before, after = (scores for _, scores in cross_fit(learner, [transport, flipped], [fold] * 2))
     assert ((before == after) == (fold == fold[gene])).all()
 
 
 def test_a_hidden_gene_is_not_even_a_weak_negative(learner):
     transport = STUDY.gene_classes()[0]
     fold = deal_folds(transport)
-    weights = cross_fit(learner, transport, fold)[0].weights
+    [(fit, _)] = cross_fit(learner, [transport], [fold])
     own_name = learner.literature.vocabulary.spellings.index(NEW.lower()).as_py()
-    assert ((weights[own_name] == 0) == (np.arange(5) == fold[0])).all()
+    assert ((fit.weights[own_name] == 0) == (np.arange(5) == fold[0])).all()
 
 
 def test_probabilities_follow_the_prevalence_among_annotated_genes():

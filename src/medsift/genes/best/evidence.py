@@ -26,6 +26,7 @@ class Explainer:
         self.literature, self.profiles = learner.literature, learner.profiles
         self._documents = learner.weighting.weigh(self.literature.documents)
         self._passages = learner.weighting.weigh(self.literature.passages)
+        self._vectors = learner.profiles.vectors.tocsr()
         self._features = self._documents.shape[1]
 
     def explain(self, fit: Fit, task: int, genes: Ints) -> dict[str, pa.Array]:
@@ -62,7 +63,7 @@ class Explainer:
 
     def _contributions(self, weights: Floats, genes: Ints) -> Matrix:
         """Genes by features: what each adds to the score, in abstracts, passages and names."""
-        return scale_columns(self.profiles.vectors[genes], weights) @ self._merge_blocks
+        return scale_columns(self._vectors[genes], weights) @ self._merge_blocks
 
     @cached_property
     def _merge_blocks(self) -> Matrix:

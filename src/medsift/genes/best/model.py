@@ -8,7 +8,7 @@ genes and added. The constants were chosen on GO processes other than those of t
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
@@ -38,7 +38,10 @@ class Fit:
 
     weights: Floats  # By the columns of a profile.
     under: Floats  # By topic: the weight of a match, 0 outside the class.
-    mean: Floats | float = 0  # Of the genes' support.
+    mean: Floats  # Of the genes' support.
+
+    def of_tasks(self, tasks: Ints) -> "Fit":
+        return Fit(self.weights[:, tasks], self.under[:, tasks], self.mean[tasks])
 
     def support(self, profiles: Profiles) -> Floats:
         return profiles.vectors @ self.weights + np.sqrt(profiles.topics @ self.under)
@@ -66,14 +69,16 @@ class Learner:
         terms, column = np.unique([task.term for task in tasks], return_inverse=True)
         below = np.column_stack([self.literature.topics_under(term) for term in terms.tolist()])
         learnt = fit_ridges(vectors, signs > 0, trust, PENALTY, self._slack(below[:, column]))
-        scores, spread = self._standardised(vectors @ learnt)
+        support = vectors @ learnt
+        scores, spread = self._standardised(support)
 
         prior = self._prior(below, column, scores)
-        prior_scores, prior_spread = self._standardised(prior.support(self.profiles))
+        prior_support = prior.support(self.profiles)
+        prior_scores, prior_spread = self._standardised(prior_support)
         # A label whose wording says nothing of its genes, or misleads, gets no prior.
         say = PRIOR_WEIGHT * _separation(prior_scores, signs).clip(0, 1) / prior_spread
-        both = Fit(learnt / spread + say * prior.weights, say**2 * prior.under)
-        return replace(both, mean=both.support(self.profiles)[self._has_text].mean(axis=0))
+        mean = (support / spread + say * prior_support)[self._has_text].mean(axis=0)
+        return Fit(learnt / spread + say * prior.weights, say**2 * prior.under, mean)
 
     def _trust(self, signs: Floats) -> Floats:
         """Each gene's weight. The more is written on a positive, the less of it is on the class."""
@@ -94,7 +99,7 @@ class Learner:
         """`below` is topics by classes, and `column` each task's class."""
         vectors, topics = self.profiles.vectors, self.profiles.topics
         phrases = self.weighting.weigh(self.literature.topic_features, PASSAGES)
-        wording = fit_ridges(phrases, below, np.ones(below.shape), WORDING_PENALTY)
+        wording = fit_ridges(phrases.tocsc(), below, np.ones(below.shape), WORDING_PENALTY)
         weights = np.zeros((vectors.shape[1], below.shape[1]), np.float32)
         weights[: 2 * len(wording)] = np.tile(wording, (2, 1))  # For abstracts and passages.
         weights *= WORDING_SHARE / self._standardised(vectors @ weights)[1]
@@ -102,7 +107,8 @@ class Learner:
         # Some terms match by accident. Each counts by the classifier's mean score of its genes.
         agreement = topics.T @ learnt_scores / (topics.sum(axis=0)[:, None] + RARE_TOPIC)
         under = below[:, column] * agreement.clip(0)
-        return Fit(weights[:, column], under / self._standardised(np.sqrt(topics @ under))[1] ** 2)
+        under /= self._standardised(np.sqrt(topics @ under))[1] ** 2
+        return Fit(weights.take(column, axis=1), under, np.zeros(len(column)))
 
     def _standardised(self, scores: Floats) -> tuple[Floats, Floats]:
         """Scores in standard deviations from the mean gene, and those deviations."""

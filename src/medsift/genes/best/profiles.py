@@ -10,6 +10,7 @@ from medsift.genes.best.literature import Literature
 from medsift.genes.best.matching import products_at
 from medsift.genes.best.phrases import MIN_PAIR_COUNT
 from medsift.genes.features.sparse import (
+    ByColumn,
     Matrix,
     grouping,
     hide_columns,
@@ -65,7 +66,7 @@ class Profiles:
     """A row per gene. `vectors` has three blocks of text features, then the symbol families."""
 
     centrality: Matrix  # Genes by documents.
-    vectors: Matrix
+    vectors: ByColumn
     topics: Matrix  # Genes by topics: each one's share of all that the gene's text matches.
     confidence: Floats  # 1 for a gene with an abstract to itself.
 
@@ -90,7 +91,7 @@ class Profiles:
         matches = centrality @ literature.document_topics + NAME_SENTENCES * literature.name_topics
         topics = scale_columns(matches, weighting.topic_weights)
         shares = scale_rows(topics, 1 / (topics.sum(axis=1) + UNSEEN_TOPICS))
-        return cls(centrality, hstack(blocks, format="csr"), shares, confidence)
+        return cls(centrality, hstack(blocks, format="csr").tocsc(), shares, confidence)
 
     @property
     def abstracts(self) -> Ints:

@@ -5,6 +5,8 @@ saw none of its genes, not even as weak negatives. Platt's (1999) method then tu
 probabilities, fitted on all the annotated genes, so at the class's real prevalence.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -13,7 +15,7 @@ from scipy.special import expit
 
 from medsift.arrays import Bools, Floats, Ints, find
 from medsift.genes.best.evidence import Explainer
-from medsift.genes.best.model import Fit, Learner
+from medsift.genes.best.model import TASKS_AT_ONCE, Fit, Learner
 from medsift.genes.experiment.membership import GeneClass
 from medsift.genes.experiment.trials import Task
 from medsift.progress import progress
@@ -46,9 +48,9 @@ def suggest(
     explainer, ids = Explainer(learner), learner.literature.links.rows
     pairs, telling = [SCHEMA.empty_table()], [TELLING_SCHEMA.empty_table()]
     least = np.zeros(len(ids))  # Per gene: the threshold, or its best probability so far if lower.
-    for gene_class in progress(classes, "Suggesting", unit="class"):
-        fold = deal_folds(gene_class)
-        fit, scores = cross_fit(learner, gene_class, fold)
+    folds = [deal_folds(gene_class) for gene_class in classes]
+    fits = progress(cross_fit(learner, classes, folds), "Suggesting", total=len(classes))
+    for gene_class, fold, (fit, scores) in zip(classes, folds, fits, strict=True):
         probability = calibrate(scores, gene_class.known, gene_class.member)
         wanted = ~gene_class.member & ~gene_class.negated & (probability >= least)
         least[wanted] = np.minimum(probability[wanted], min_probability)
@@ -88,13 +90,28 @@ def deal_folds(gene_class: GeneClass) -> Ints:
     return np.argsort(order) % FOLDS
 
 
-def cross_fit(learner: Learner, gene_class: GeneClass, fold: Ints) -> tuple[Fit, Floats]:
-    """A model per fold, and each gene's score under the model that never saw it."""
-    hidden = fold[:, None] == np.arange(FOLDS)
-    taught = [np.flatnonzero(gene_class.known & ~column) for column in hidden.T]
-    tasks = [Task(gene_class.term, genes, gene_class.member[genes]) for genes in taught]
-    fit = learner.fit(tasks, hidden)
-    return fit, fit.score(learner.profiles)[hidden]
+def cross_fit(
+    learner: Learner, classes: list[GeneClass], folds: list[Ints]
+) -> Iterator[tuple[Fit, Floats]]:
+    """Per class, a model per fold, and each gene's score under the model that never saw it."""
+    at_once = TASKS_AT_ONCE // FOLDS
+    for first in range(0, len(classes), at_once):
+        some = slice(first, first + at_once)
+        hidden = np.hstack([fold[:, None] == np.arange(FOLDS) for fold in folds[some]])
+        tasks = [
+            _without(gene_class, fold == number)
+            for gene_class, fold in zip(classes[some], folds[some], strict=True)
+            for number in range(FOLDS)
+        ]
+        fit = learner.fit(tasks, hidden)
+        scores = fit.score(learner.profiles)
+        for own in np.arange(len(tasks)).reshape(-1, FOLDS):
+            yield fit.of_tasks(own), scores[:, own][hidden[:, own]]
+
+
+def _without(gene_class: GeneClass, hidden: Bools) -> Task:
+    genes = np.flatnonzero(gene_class.known & ~hidden)
+    return Task(gene_class.term, genes, gene_class.member[genes])
 
 
 def calibrate(scores: Floats, known: Bools, member: Bools) -> Floats:

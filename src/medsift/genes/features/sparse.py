@@ -5,11 +5,13 @@ from typing import TypeAlias
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 from medsift.arrays import Bools, Floats, Ints, offsets_of, owners
 
 Matrix: TypeAlias = "csr_array[np.float32, tuple[int, int]]"
+# Products with a wide matrix stream through their dense side when it is stored by column.
+ByColumn: TypeAlias = "csc_array[np.float32]"
 
 
 def count_pairs(
