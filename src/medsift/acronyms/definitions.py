@@ -18,7 +18,7 @@ from medsift.acronyms.proposals import Definition, Proposals, propose
 SCHEMA = pa.schema(
     {"row": pa.int32()}
     | dict.fromkeys(("short", "long", "meaning"), pa.string())
-    | {"complete": pa.bool_()}
+    | {"fit": pa.int8()}
 )
 BUNDLED = Path(__file__).parents[1] / "data" / "acronym_weights.json"
 TEXTS_AT_ONCE = 5_000

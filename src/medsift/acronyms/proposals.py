@@ -11,6 +11,7 @@ from medsift.acronyms.alignment import align
 from medsift.acronyms.candidates import REACH, Candidate, Layout, find_candidates
 from medsift.acronyms.context import context_features
 from medsift.acronyms.features import Evidence, Features
+from medsift.acronyms.fit import Fit
 from medsift.acronyms.short_forms import letters_of
 from medsift.acronyms.windows import read_characters, read_windows
 from medsift.arrays import Ints, owners
@@ -24,7 +25,7 @@ class Definition(NamedTuple):
     short: str
     long: str  # As written: "heavy and light chains".
     meaning: str  # Without the words of another short form: "heavy chains".
-    complete: bool  # It explains every letter and digit, as "hepatitis C" does not for HCV.
+    fit: int  # A `Fit`.
 
 
 @dataclass(frozen=True)
@@ -41,23 +42,27 @@ class Proposals:
     length: Ints  # The long form is this many characters, up to the candidate's `stop`.
 
     def definitions(self, chosen: Ints) -> Iterator[Definition]:
-        missing = [self.names.index(f"missing {kind}") for kind in ("capital", "small", "digit")]
-        is_complete = self.features[:, missing].sum(axis=1) == 0
-        columns = (self.row, self.candidate, self.length, is_complete)
+        columns = (self.row, self.candidate, self.length, self._fits())
         rows = zip(*(column[chosen].tolist() for column in columns), strict=True)
-        for row, candidate, length, complete in rows:
+        for row, candidate, length, fit in rows:
             layout, site, short, phrase, stop = self.candidates[candidate]
             text = self.texts[row]
             long = text[stop - length : stop]
             meaning = " ".join((phrase[-length:] if layout == Layout.COORDINATED else long).split())
-            meaning += _omitted_index(short, meaning, complete)
-            yield Definition(row, text[site : site + len(short)], long, meaning, complete)
+            meaning += _omitted_index(short, meaning, fit)
+            yield Definition(row, text[site : site + len(short)], long, meaning, fit)
+
+    def _fits(self) -> Ints:
+        feature = dict(zip(self.names, self.features.T, strict=True))
+        missing = feature["missing capital"] + feature["missing small"] + feature["missing digit"]
+        partial = np.where(feature["last letter missing"], Fit.CUT, Fit.LOOSE)
+        return np.where(missing, partial, Fit.WHOLE)
 
 
-def _omitted_index(short: str, long: str, complete: bool) -> str:
+def _omitted_index(short: str, long: str, fit: int) -> str:
     """The "-6" of "interleukin (IL-6)", which does not stand for every interleukin."""
     index = _INDEX.search(short)
-    if not index or (complete and index[1].isdecimal()):  # "two" and "II" explain a 2.
+    if not index or (fit != Fit.CUT and index[1].isdecimal()):  # "two" and "II" explain a 2.
         return ""
     return "" if transliterate(index[1]) in transliterate(long).lower() else index[0]
 

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from medsift.acronyms.definitions import definition_table
+from medsift.acronyms.fit import Fit
 from medsift.acronyms.proposals import Definition
 
 # A pattern that starts with plain text is searched for much faster.
@@ -22,7 +23,7 @@ def find_species(titles: pa.Array, abstracts: pa.Array) -> pa.Table:
     """Each document's shortened names with their full ones, as a table of definitions."""
     texts = pc.binary_join_element_wise(titles, abstracts, "\n").to_pylist()
     return definition_table(
-        Definition(row, short, long, long, complete=True)
+        Definition(row, short, long, long, Fit.WHOLE)
         for row, text in enumerate(texts)
         for short, long in _pairs(text)
     )

@@ -21,7 +21,7 @@ from medsift.terms.settings import TermSettings
 from medsift.text.store import read_tokens
 from medsift.text.tokens import Tokens
 
-Counter = Callable[[Runs, TermSettings], pa.Table]
+CountShard = Callable[[Runs, TermSettings], pa.Table]
 OCCURRENCES = pa.schema([("document", pa.string()), ("key", pa.uint64()), ("count", pa.int32())])
 
 
@@ -43,7 +43,7 @@ def count_occurrences(runs: Runs, settings: TermSettings) -> pa.Table:
 
 
 def _count_batch(
-    counter: Counter,
+    counter: CountShard,
     schema: pa.Schema,
     output: Path,
     *,
@@ -68,7 +68,7 @@ def _count_batch(
 
 
 def _count_shard(
-    counter: Counter, glossary: Glossary, settings: TermSettings, shard: tuple[Tokens, pa.Table]
+    counter: CountShard, glossary: Glossary, settings: TermSettings, shard: tuple[Tokens, pa.Table]
 ) -> pa.Table:
     return counter(Runs.of(*shard, glossary, settings), settings)
 
@@ -76,7 +76,7 @@ def _count_shard(
 def _shards(tokens: Path, definitions: Path, survivors: Path) -> Iterator[tuple[Tokens, pa.Table]]:
     """Each shard's surviving documents, with their acronym definitions."""
     keep = read_survivors(survivors, tokens.stem)
-    acronyms = pq.ParquetFile(definitions).read(["row", "short", "meaning", "complete"])
+    acronyms = pq.ParquetFile(definitions).read(["row", "short", "meaning", "fit"])
     acronyms = acronyms.filter(keep[acronyms["row"].to_numpy()])
     row = (np.cumsum(keep) - 1)[acronyms["row"].to_numpy()]
     for shard in read_tokens([tokens], survivors):

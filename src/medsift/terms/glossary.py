@@ -12,6 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from medsift.acronyms.fit import Fit
 from medsift.acronyms.symbols import GREEK_LETTERS
 from medsift.arrays import Bools, Ints, find, matches, owners, ranges
 from medsift.terms.atoms import Atoms, Phrases
@@ -52,13 +53,11 @@ class Glossary:
         )
         return cls(Entries(short, Keys(value, length)))
 
-    def with_own(
-        self, shorts: Phrases, longs: Phrases, document: Ints, complete: Bools
-    ) -> "Glossary":
+    def with_own(self, shorts: Phrases, longs: Phrases, document: Ints, fit: Ints) -> "Glossary":
         """Add documents' own definitions. Of two for one short form, the first holds."""
         short = short_keys(shorts)
-        overruled = ~complete & (find(short, self.corpus.short) >= 0)
-        sound = np.flatnonzero(~is_circular(short, longs) & ~overruled)
+        trusted = fit >= np.where(find(short, self.corpus.short) >= 0, Fit.WHOLE, Fit.LOOSE)
+        sound = np.flatnonzero(~is_circular(short, longs) & trusted)
         glossary = self
         for _ in range(NESTING):
             long = glossary.phrase_keys(longs, document)

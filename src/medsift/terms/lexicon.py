@@ -8,17 +8,18 @@ import pyarrow.parquet as pq
 from duckdb import DuckDBPyConnection
 
 from medsift.accounting import Tally
+from medsift.acronyms.fit import Fit
 from medsift.database import connect
 from medsift.terms.atoms import Phrases
 from medsift.terms.glossary import NESTING, Glossary, can_stand_alone, is_circular, short_keys
 
 DOMINANT = 0.85  # Short of all, since a popular acronym gathers misspelt long forms.
 # A definition that leaves letters unexplained has one vote. It is often cut short or wrong.
-COMPLETE_VOTES = 5
+WHOLE_VOTES = 5
 LEAST_VOTES = 2
 
 _PAIRS = f"""
-    SELECT short, meaning AS long, sum(if(complete, {COMPLETE_VOTES}, 1))::BIGINT AS votes
+    SELECT short, meaning AS long, sum(if(fit = {Fit.WHOLE}, {WHOLE_VOTES}, 1))::BIGINT AS votes
     FROM definitions GROUP BY ALL
 """
 _UNAMBIGUOUS = f"""

@@ -72,6 +72,6 @@ def _define(acronyms: pa.Table, glossary: Glossary, variants: bool) -> tuple[Glo
     document, long = acronyms["row"].to_numpy(), acronyms["meaning"].combine_chunks()
     shorts = Phrases.of(acronyms["short"].combine_chunks(), variants)
     longs = Phrases.of(long, variants)
-    glossary = glossary.with_own(shorts, longs, document, acronyms["complete"].to_numpy())
+    glossary = glossary.with_own(shorts, longs, document, acronyms["fit"].to_numpy())
     key = glossary.phrase_keys(longs, document)
     return glossary, Definitions(document, long, key, key.value != longs.keys().value)

@@ -119,24 +119,26 @@ def test_an_initial_that_stands_for_two_genera_is_not_guessed():
     assert term_with("E. coli", texts).variants == "E. coli"
 
 
-def test_a_long_form_that_is_cut_short_yields_to_the_corpus():
-    cut = "They had hepatitis C (HCV) for years. The HCV was cleared."
-    texts = [cut, *["We studied the hepatitis C virus (HCV)."] * 2]
+def test_a_loose_definition_holds_in_its_abstract_unless_the_corpus_knows_better():
+    loose = "They had continuous positive pressure (CPAP) at night. The CPAP was stopped."
+    whole = "We gave continuous positive airway pressure (CPAP)."
+    frequency = extract_terms([loose, "We gave CPAP."]).set_index("term").frequency
 
-    assert term_with("HCV", [cut]).term == "hepatitis C"
-    assert term_with("HCV", texts).term == "hepatitis C virus"
+    assert frequency[["continuous positive pressure", "CPAP"]].tolist() == [3, 1]
+    assert term_with("CPAP", [loose, whole, whole]).term == "continuous positive airway pressure"
 
 
-def test_one_loose_definition_does_not_reach_other_abstracts():
-    texts = ["They gave progesterone (P4) daily. The P4 rose.", "We saw it at P4."]
+def test_a_long_form_that_is_cut_short_needs_a_second_abstract():
+    text = "We measured nitrogen dioxide (NO2). The NO2 rose."
 
-    assert extract_terms(texts).set_index("term").documents["progesterone"] == 1
+    assert term_with("NO2", [text]).term == "NO2"
+    assert term_with("NO2", [text, text]).term == "nitrogen dioxide"
 
 
 def test_a_long_form_without_its_number_does_not_stand_for_the_family():
     texts = [f"We assayed matrix metalloproteinase (MMP-{n}). The MMP-{n} rose." for n in (2, 9)]
 
-    assert term_with("MMP-2", texts).term == "matrix metalloproteinase-2"
+    assert term_with("MMP-2", texts * 2).term == "matrix metalloproteinase-2"
 
 
 def test_a_long_form_outside_the_pattern_names_its_term():
