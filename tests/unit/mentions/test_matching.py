@@ -162,6 +162,12 @@ def test_the_species_prefix_comes_from_names_or_ids_before_the_corpus(match):
     assert by_ids.loc[by_ids["refusal"] == "", "text"].tolist() == ["AtMYB2"]
 
 
+def test_the_initials_of_the_corpus_species_are_its_prefix(match):
+    text = "In yeast, the yeast Saccharomyces cerevisiae, ScCdc28 and yCdc28 are unlike hCdc28."
+    found = match({"a": "CDC28"}, [text])
+    assert found.loc[found["refusal"] == "", "text"].tolist() == ["ScCdc28", "yCdc28"]
+
+
 def test_another_organisms_gene_is_refused(match):
     abstracts = ["Rice COP1 differs, as COP1 does.", "Yeast COP1 is like Arabidopsis COP1."]
     found = match(GENES, abstracts + ["Arabidopsis grows."] * 6)

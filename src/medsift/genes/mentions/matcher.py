@@ -17,7 +17,7 @@ import pyarrow.compute as pc
 from medsift.genes.mentions.candidates import find_candidates
 from medsift.genes.mentions.evidence import USE, weigh_uses
 from medsift.genes.mentions.forms import Judge
-from medsift.genes.mentions.organisms import Species, find_organisms
+from medsift.genes.mentions.organisms import Species, find_organisms, initials
 from medsift.genes.mentions.spelling import key_of
 from medsift.genes.mentions.verdicts import Usage, refusals
 from medsift.parallel import map_in_order
@@ -65,8 +65,8 @@ def match_names(
         if usage is None:
             return
         own = judge.lexicon.species
-        prefixes = [own] if own else usage.own_prefixes(judge.lexicon.keys_of)
-        species = Species.of(prefixes, named, judge.vocabulary.organisms)
+        prefixes = [own] if own else usage.own_prefixes(judge.lexicon.keys_of, initials(named))
+        species = Species.of(own, named, judge.vocabulary.organisms)
         excluded = {prefix + key_of(alias) for alias in exclude for prefix in ("", own)}
         usual = usage.usual_genes(judge.lexicon.holders)
         for candidates, uses, organisms in map(Reading.read, files):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping
+from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -36,19 +37,30 @@ def owners_of(left: pa.StringArray, organisms: Collection[str]) -> pa.StringArra
     return pc.if_else(among(word, organisms), word, "")
 
 
+def initials(named: Counter[str]) -> list[str]:
+    """The likely prefixes of a corpus's species: yeast, Saccharomyces and cerevisiae give y, sc."""
+    letters = [word[0] for word in _home_names(named)[:3]]
+    return [*letters[:1], *map("".join, permutations(letters, 2))]
+
+
+def _home_names(named: Counter[str]) -> list[str]:
+    """The commonest first."""
+    ranked = sorted(named, key=lambda word: (-named[word], word))
+    return [word for word in ranked if RARER * named[word] > named[ranked[0]]]
+
+
 class Species(NamedTuple):
     """The species whose genes are looked for, as its corpus shows it."""
 
-    prefixes: tuple[str, ...]  # The "at" of AtMYB2.
+    prefix: str  # The "at" of AtMYB2, where the listed names have one. Else "".
     names: list[str]
     kin: list[str]  # The rest of its kingdom. A pathogen's or a host's genes have other names.
 
     @classmethod
-    def of(cls, prefixes: list[str], named: Counter[str], kingdoms: Mapping[str, str]) -> "Species":
-        main = max(sorted(named), key=named.__getitem__, default="")
-        names = [word for word in named if RARER * named[word] > named[main]]
-        kin = [word for word in named if kingdoms[word] == kingdoms[main] and word not in names]
-        return cls(tuple(prefixes), names, kin)
+    def of(cls, prefix: str, named: Counter[str], kingdoms: Mapping[str, str]) -> "Species":
+        names = _home_names(named)
+        kin = [word for word in named if word not in names and kingdoms[word] == kingdoms[names[0]]]
+        return cls(prefix, names, kin)
 
     def is_foreign(self, candidates: pd.DataFrame) -> pd.Series:
         """A name that its abstract gives only to other organisms is theirs throughout.
@@ -74,5 +86,7 @@ class Species(NamedTuple):
         about_kin = theirs.index[(theirs >= SUBJECT) & (theirs > ours.reindex(theirs.index))]
         sentences = organisms[organisms["organism"].isin(self.names)].set_index(["row", "sentence"])
         beside_ours = candidates.set_index(["row", "sentence"]).index.isin(sentences.index)
-        prefixed = (candidates["species"] != "") | candidates["key"].str.startswith(self.prefixes)
+        prefixed = candidates["species"] != ""
+        if self.prefix:
+            prefixed |= candidates["key"].str.startswith(self.prefix)
         return candidates["row"].isin(about_kin) & ~prefixed & ~beside_ours

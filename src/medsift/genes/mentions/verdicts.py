@@ -57,11 +57,14 @@ class Usage:
         }
         return official | dict(main.index)
 
-    def own_prefixes(self, genes: Collection[str]) -> list[str]:
-        """The species prefix that starts most of the genes' ids, or else most prefixed names."""
+    def own_prefixes(self, genes: Collection[str], initials: list[str]) -> list[str]:
+        """The species prefix that starts most of the genes' ids.
+
+        Failing that, the `initials` of the corpus's species, and any that most prefixed names have.
+        """
         starts = Counter(gene[:2].lower() for gene in genes)
         by_id = [prefix for prefix in self.prefixes.index if 2 * starts[prefix] > len(genes)]
-        return by_id or list(self.prefixes.index[2 * self.prefixes >= self.prefixes.sum()])
+        return by_id or [*initials, *self.prefixes.index[2 * self.prefixes >= self.prefixes.sum()]]
 
 
 def refusals(
