@@ -41,7 +41,7 @@ def _levels(results: CompoundResults) -> Figure | None:
         for model, style in others.items():
             for row in ours.where(metric="acc1", model=model):
                 axes.axhline(row["value"], **style)
-        axes.set(title=f"Split {split}", xticks=range(2, 7), xlabel="MeSH level")
+        axes.set(title=f"The {split} split", xticks=range(2, 7), xlabel="MeSH level")
         axes.grid(axis="y")
     all_axes[0].set_ylabel(_accuracy(results))
     add_legend(figure, {"MeSH": look("mesh"), **others, "MeSH, published (other data)": _PUBLISHED})
@@ -88,7 +88,9 @@ def _unseen(results: CompoundResults) -> Figure:
             places = (cases.index(row["group"]) + shift for row in rows)
             draw_estimates(axes, places, rows, **_dots(model))
         axes.set_xticks(range(len(cases)), list(UNSEEN.values()))
-        axes.set(title=f"Split {split}", xlim=(-0.5, 3.5), ylim=(0, 1), xlabel="Unseen in training")
+        axes.set(
+            title=f"The {split} split", xlim=(-0.5, 3.5), ylim=(0, 1), xlabel="Unseen in training"
+        )
         axes.grid(axis="y")
     all_axes[0].set_ylabel(_accuracy(results))
     add_legend(figure, {model: _dots(model) for model in models})
