@@ -4,10 +4,12 @@ import multiprocessing
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+_in_worker: dict[str, Any] = {}
 
 
 def map_in_order(
@@ -18,10 +20,16 @@ def map_in_order(
         yield from map(function, items)
         return
     # Forked workers start with the imports done; spawned ones would rerun the calling script.
-    with ProcessPoolExecutor(workers, multiprocessing.get_context("fork")) as pool:
+    # They also inherit the function, whose lexicon or model would else be pickled with each item.
+    fork = multiprocessing.get_context("fork")
+    with ProcessPoolExecutor(workers, fork, lambda: _in_worker.update(function=function)) as pool:
         pending: deque[Future[Result]] = deque()
         for item in items:
-            pending.append(pool.submit(function, item))
+            pending.append(pool.submit(_call, item))
             if len(pending) > 2 * workers:
                 yield pending.popleft().result()
         yield from (future.result() for future in pending)
+
+
+def _call(item: Any) -> Any:
+    return _in_worker["function"](item)

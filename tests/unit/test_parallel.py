@@ -13,6 +13,10 @@ def test_results_keep_their_order(workers):
     assert list(map_in_order(str, range(20), workers)) == list(map(str, range(20)))
 
 
+def test_the_function_is_never_pickled(workers):
+    assert list(map_in_order(lambda number: -number, range(3), workers)) == [0, -1, -2]
+
+
 def test_only_a_few_items_are_read_ahead(workers):
     items = count()
     results = map_in_order(str, items, workers)
