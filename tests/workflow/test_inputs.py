@@ -41,6 +41,15 @@ def test_a_bad_file_is_named_last_and_leaves_no_output(tmp_path):
     assert not list(tmp_path.glob("results/**/*.parquet"))
 
 
+def test_a_run_ends_with_its_warnings(tmp_path):
+    (tmp_path / "export.csv").write_text("PMID,Title\n7,Cell cycle in yeast\n8,Meiosis\n")
+    output = snakemake(tmp_path, "corpus", study={"corpus": "export.csv"})
+    assert output.splitlines()[-2:] == [
+        "medsift: warning: export.csv: only titles were found, and no abstract",
+        f"medsift: made {tmp_path}/results/corpus.parquet",
+    ]
+
+
 def test_an_error_page_is_named_by_its_address(tmp_path, server):
     server.files["/desc.gz"] = HTML
     output = snakemake(

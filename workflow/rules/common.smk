@@ -131,13 +131,14 @@ def begin_run():
 
 
 def end_run(succeeded):
-    """Say what was made or what was wrong, after Snakemake's own last words."""
+    """After Snakemake's own last words, give the warnings and what was made, or else the errors."""
     lines = PROBLEMS.read_text(encoding="utf-8").splitlines()
     PROBLEMS.unlink()
+    lines = [line for line in lines if line.startswith("warning: ") == succeeded]
     if succeeded:
         made = (file for job in workflow.dag.targetjobs for file in job.output or job.input)
         made = [Path(file).resolve() for file in made]
         reports = [f"the report is {file}" for file in made if file.name == "report.html"]
-        lines = reports or [f"made {file}" for file in made]
+        lines += reports or [f"made {file}" for file in made]
     for line in reversed(dict.fromkeys(lines)):
         atexit.register(print, f"medsift: {line}", file=sys.stderr)

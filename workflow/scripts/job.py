@@ -43,6 +43,8 @@ def run(snakemake: Any, function: Callable[..., object], **extra: Any) -> None:
         filename=snakemake.log[0], filemode="w", level="INFO", format="%(asctime)s %(message)s"
     )
     logging.captureWarnings(True)
+    if PROBLEMS.exists():
+        _pass_on_warnings()
     files = {**_paths(snakemake.input), **_paths(snakemake.output)}
     settings = {name: value for name, value in snakemake.params.items() if name != "code"}
     if "pandas" in sys.modules:
@@ -55,6 +57,14 @@ def run(snakemake: Any, function: Callable[..., object], **extra: Any) -> None:
     except Exception:
         logging.exception("unexpected error")
         raise
+
+
+def _pass_on_warnings() -> None:
+    """Our own warnings are about the user's data, so the run ends by repeating them."""
+    handler = logging.FileHandler(PROBLEMS, encoding="utf-8", delay=True)
+    handler.addFilter(lambda record: record.name == "root" and record.levelname == "WARNING")
+    handler.setFormatter(logging.Formatter("warning: %(message)s"))
+    logging.getLogger().addHandler(handler)
 
 
 def _stop(error: InputError) -> None:

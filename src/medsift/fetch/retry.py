@@ -36,7 +36,7 @@ def with_retries(attempt: Callable[[], Result], source: str, settings: FetchSett
 
     def wait(state: tenacity.RetryCallState) -> float:
         error = state.outcome.exception() if state.outcome else None
-        logging.warning("attempt %d failed: %s", state.attempt_number, error)
+        logging.info("attempt %d failed: %s", state.attempt_number, error)
         backoff = tenacity.wait_exponential(settings.pause)(state)
         return min(max(backoff, getattr(error, "wait", 0)), LONGEST_WAIT)
 
