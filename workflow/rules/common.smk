@@ -128,6 +128,18 @@ def begin_run():
     merged = yaml.safe_dump(settings.model_dump(), sort_keys=False, allow_unicode=True)
     Path("results/settings.yaml").write_text(merged, encoding="utf-8")
     PROBLEMS.write_text("")
+    spare_the_scheduler()
+
+
+def spare_the_scheduler():
+    """Lift Snakemake's default of 100 jobs a second, which these jobs never reach.
+
+    To enforce it, the scheduler wakes once a second for every job that has finished while others
+    wait. After a hundred jobs that takes a whole core. A stricter limit is a user's, and stays.
+    """
+    limiter = workflow.scheduler.job_rate_limiter
+    if limiter and limiter.max_jobs >= 100 * limiter.timespan:
+        workflow.scheduler.job_rate_limiter = None
 
 
 def end_run(succeeded):
