@@ -51,7 +51,8 @@ def test_lemmas_and_stems_merge_the_same_words():
     assert as_dict(merge_stems(words)) == {"nuclei": 1, "nucleu": 1, "divid": 2, "cell": 1}
 
 
-def test_counts_ignore_the_shards_and_survive_a_file(tmp_path):
+def test_counts_ignore_the_shards_and_survive_a_file(tmp_path, monkeypatch):
+    monkeypatch.setattr("medsift.genes.features.counts.PIECE", 20)
     study = invent_study(12)
     whole = Counts.stack(map(count_words, study.shards()))
     Counts.stack(map(count_words, study.shards(7)[::-1])).write(tmp_path / "counts")

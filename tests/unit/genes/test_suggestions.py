@@ -103,3 +103,12 @@ def test_the_workbook_keeps_text_as_text_and_every_row(tmp_path, monkeypatch):
     ]
     found = [(text.value, text.data_type, text.number_format, p.value) for text, p in rows]
     assert found == [(text, "s", "@", 0.5) for text in texts]
+
+
+def test_a_vocabulary_too_wide_to_fit_classes_together_changes_no_score(learner, monkeypatch):
+    classes = STUDY.gene_classes()
+    folds = list(map(deal_folds, classes))
+    together = [scores for _, scores in cross_fit(learner, classes, folds)]
+    monkeypatch.setattr(learner, "tasks_at_once", 1)
+    apart = [scores for _, scores in cross_fit(learner, classes, folds)]
+    assert np.array(apart) == pytest.approx(np.array(together), abs=1e-4)

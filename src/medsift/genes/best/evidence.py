@@ -24,6 +24,7 @@ MIN_TOPIC_SHARE = 0.01
 class Explainer:
     def __init__(self, learner: Learner) -> None:
         self.literature, self.profiles = learner.literature, learner.profiles
+        self._spellings = self.literature.vocabulary.spellings  # First, while memory is free.
         self._documents = learner.weighting.weigh(self.literature.documents)
         self._passages = learner.weighting.weigh(self.literature.passages)
         self._vectors = learner.profiles.vectors.tocsr()
@@ -42,7 +43,7 @@ class Explainer:
         topics = scale_columns(self.profiles.topics[genes], np.sign(fit.under[:, task]))
         phrases = literature.topics["phrase"].combine_chunks()
         return {
-            "terms": _joined(literature.vocabulary.spellings, terms),
+            "terms": _joined(self._spellings, terms),
             "pmids": _joined(literature.links.columns, documents),
             "sentence": _joined(literature.passage_text, _heaviest(passages, 1)),
             "ontology_terms": _joined(phrases, _heaviest(topics, TOPICS, MIN_TOPIC_SHARE)),
@@ -56,7 +57,7 @@ class Explainer:
         best = best[mean[best] > 0]
         return {
             "rank": np.arange(len(best)) + 1,
-            "term": self.literature.vocabulary.spellings.take(best),
+            "term": self._spellings.take(best),
             "weight": mean[best],
             "genes": cells_per_column(contributions)[best],
         }

@@ -124,7 +124,9 @@ def _read_sentences(shards: Iterable[Tokens], mentions: pa.Table) -> tuple[pa.Ar
 
 def _sentences(tokens: Tokens, mentions: pa.Table) -> pa.Table:
     """Each sentence's document and words, and its text if it mentions a gene."""
-    words = _words(tokens.words).take(tokens.word)
+    parts = _words(tokens.words)
+    coded = pa.ListArray.from_arrays(parts.offsets, parts.values.dictionary_encode())
+    words = coded.take(tokens.word)
     bounds = tokens.sentence_offsets
     document = tokens.ids.take(tokens.document[bounds[:-1]])
     here = mentions.filter(find(mentions["document"], tokens.ids) >= 0)

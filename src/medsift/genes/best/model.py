@@ -18,7 +18,7 @@ from medsift.genes.best.literature import Literature
 from medsift.genes.best.profiles import PASSAGES, Profiles, Weighting
 from medsift.genes.best.ridge import fit_ridges
 from medsift.genes.experiment.trials import Task
-from medsift.genes.features.sparse import Matrix, cells_per_column, scale_rows
+from medsift.genes.features.sparse import Matrix, cells_per_column, scale_rows, tasks_at_once
 
 UNLABELLED_WEIGHT = 0.25
 POSITIVE_WEIGHT, FAME_DISCOUNT = 1.4, 0.3
@@ -29,7 +29,6 @@ WORDING_SHARE = 0.3  # Of the prior: likeness to the terms' words, beside whole 
 RARE_TOPIC = 0.2  # Draws the weight of a topic with few matches towards 0.
 PRIOR_WEIGHT = 0.42
 THRESHOLD = 0.5  # Standard deviations above the mean gene, where a balanced test is best split.
-TASKS_AT_ONCE = 50
 
 
 @dataclass(frozen=True)
@@ -57,6 +56,7 @@ class Learner:
         self.literature = literature
         self.weighting = Weighting.fit(literature, visible)
         self.profiles = Profiles.of(literature, visible, self.weighting)
+        self.tasks_at_once = tasks_at_once(self.profiles.vectors.shape[1])
         self._has_text = self.profiles.abstracts > 0
 
     def fit(self, tasks: list[Task], hidden: Bools | None = None) -> Fit:
@@ -132,10 +132,8 @@ class BestModel:
             else Profiles.of(self.literature, test, learner.weighting)
             for test in tests
         ]
-        fits = (
-            learner.fit(tasks[at : at + TASKS_AT_ONCE])
-            for at in range(0, len(tasks), TASKS_AT_ONCE)
-        )
+        step = learner.tasks_at_once
+        fits = (learner.fit(tasks[at : at + step]) for at in range(0, len(tasks), step))
         scores = [[fit.score(target) for target in targets] for fit in fits]
         yield 1, [np.hstack(parts) for parts in zip(*scores, strict=True)]
 

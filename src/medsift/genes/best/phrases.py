@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import hstack
 
-from medsift.arrays import Ints, find
+from medsift.arrays import Ints, encode, find, owners
 from medsift.genes.features.sparse import Matrix, binary, count_pairs, sorted_distinct
 from medsift.text.stems import stem
 
@@ -21,20 +21,23 @@ class Texts:
 
     count: int
     text: Ints  # Per word: the number of its text.
-    words: pa.ChunkedArray
+    words: pa.DictionaryArray
 
     @classmethod
     def of(cls, words: pa.ListArray) -> "Texts":
-        flat = pa.chunked_array([words.flatten()])
-        return cls(len(words), np.asarray(words.value_parent_indices()), flat)
+        text = owners(np.asarray(words.value_lengths()))
+        return cls(len(words), text, words.flatten().dictionary_encode())
+
+    @property
+    def distinct(self) -> pa.Array:
+        return self.words.dictionary.take(pc.unique(self.words.indices))
 
 
 class Vocabulary:
     """The features: first the stems, then the corpus's recurring pairs of stems, in any order."""
 
     def __init__(self, corpus: Texts, *others: Texts) -> None:
-        chunks = [chunk for texts in (corpus, *others) for chunk in texts.words.chunks]
-        self._words = sorted_distinct(pa.chunked_array(chunks, pa.string()))
+        self._words = sorted_distinct(pa.chunked_array(it.distinct for it in (corpus, *others)))
         # Porter's rules keep "meiosis" apart from "meiotic", and GO prefers the adjective.
         stems = pc.replace_substring_regex(stem(self._words), "(...)(si|tic)$", r"\1t")
         distinct = sorted_distinct(stems)
@@ -68,22 +71,21 @@ class Vocabulary:
         return pa.concat_arrays([self._words.take(pa.array(singles, mask=singles < 0)), pairs])
 
     def _word(self, texts: Texts) -> Ints:
-        return find(texts.words, self._words)
+        return find(texts.words.dictionary, self._words)[texts.words.indices]
 
     def _pairs(self, texts: Texts, word: Ints) -> tuple[Ints, Ints]:
         """Where each pair of neighbours starts, and its key."""
         first = np.flatnonzero(texts.text[1:] == texts.text[:-1])
         left, right = self._stem_of_word[word[first]], self._stem_of_word[word[first + 1]]
-        return first, np.minimum(left, right).astype(np.int64) * self.stems + np.maximum(
-            left, right
-        )
+        keys = np.minimum(left, right, dtype=np.int64) * self.stems + np.maximum(left, right)
+        return first, keys
 
 
 def _commonest(group: Ints, value: Ints, groups: int) -> Ints:
     """Each group's commonest value, or -1. A value occurs in one group only."""
-    values, first, counts = np.unique(value, return_index=True, return_counts=True)
-    order = np.argsort(-counts, kind="stable")
-    found, best = np.unique(group[first[order]], return_index=True)
+    number, first = encode(value)
+    ranked = first[np.lexsort((value[first], -np.bincount(number)))]
+    found, best = np.unique(group[ranked], return_index=True)
     commonest = np.full(groups, -1)
-    commonest[found] = values[order[best]]
+    commonest[found] = value[ranked[best]]
     return commonest

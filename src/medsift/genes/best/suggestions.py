@@ -15,7 +15,7 @@ from scipy.special import expit
 
 from medsift.arrays import Bools, Floats, Ints, find
 from medsift.genes.best.evidence import Explainer
-from medsift.genes.best.model import TASKS_AT_ONCE, Fit, Learner
+from medsift.genes.best.model import Fit, Learner
 from medsift.genes.experiment.membership import GeneClass
 from medsift.genes.experiment.trials import Task
 from medsift.progress import progress
@@ -94,7 +94,7 @@ def cross_fit(
     learner: Learner, classes: list[GeneClass], folds: list[Ints]
 ) -> Iterator[tuple[Fit, Floats]]:
     """Per class, a model per fold, and each gene's score under the model that never saw it."""
-    at_once = TASKS_AT_ONCE // FOLDS
+    at_once = max(1, learner.tasks_at_once // FOLDS)
     for first in range(0, len(classes), at_once):
         some = slice(first, first + at_once)
         hidden = np.hstack([fold[:, None] == np.arange(FOLDS) for fold in folds[some]])

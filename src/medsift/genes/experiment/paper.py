@@ -11,10 +11,8 @@ from medsift.arrays import Bools, Floats, Ints
 from medsift.genes.experiment.svm import add_products, fit_svm
 from medsift.genes.experiment.trials import Experiment, Task, write_scores
 from medsift.genes.features.counts import Counts, read_links
-from medsift.genes.features.sparse import Matrix, hide_columns
+from medsift.genes.features.sparse import Matrix, hide_columns, tasks_at_once
 from medsift.genes.features.weight import document_frequency, gene_vectors
-
-TASKS_AT_ONCE = 64
 
 
 @dataclass(frozen=True)
@@ -54,8 +52,9 @@ class PaperModel:
 
 
 def _decide(targets: Matrix, support: Matrix, duals: Floats) -> Floats:
-    firsts = range(0, duals.shape[1], TASKS_AT_ONCE)
-    return np.hstack([targets @ (support.T @ duals[:, at : at + TASKS_AT_ONCE]) for at in firsts])
+    step = tasks_at_once(support.shape[1])
+    firsts = range(0, duals.shape[1], step)
+    return np.hstack([targets @ (support.T @ duals[:, at : at + step]) for at in firsts])
 
 
 def score_paper_model(

@@ -1,6 +1,6 @@
 """How often each feature occurs in each abstract, and which abstracts mention each gene."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +12,9 @@ from scipy.sparse import csr_array, vstack
 
 from medsift.arrays import find
 from medsift.genes.features.sparse import Matrix, binary, count_pairs, sorted_distinct
+
+PIECE = 2_000_000  # Parquet needs several times the size of a list to write or read it.
+_CELLS = ("data", "indices", "indptr")
 
 
 @dataclass(frozen=True)
@@ -27,42 +30,49 @@ class Counts:
         """Join parts that have their own rows, with rows and columns sorted by name."""
         parts = [part.without_empty_columns() for part in parts]
         rows = pa.chunked_array([part.rows for part in parts], pa.string()).combine_chunks()
-        columns = sorted_distinct(pa.chunked_array([part.columns for part in parts], pa.string()))
-        matrix = csr_array((0, len(columns)), dtype=np.float32)
-        matrix = vstack([matrix, *(part.over(columns) for part in parts)], format="csr")
-        del parts  # Else the corpus would be in memory three times.
+        names = pa.chunked_array([part.columns for part in parts], pa.string())
+        columns = sorted_distinct(names)
+        moved = find(names, columns)
+        blocks = [csr_array((0, len(columns)), dtype=np.float32)]
+        while parts:  # Each is let go once it is moved, or the corpus would be held three times.
+            own = parts.pop(0).matrix
+            here, moved = np.split(moved, [own.shape[1]])
+            cells = (own.data, here[own.indices], own.indptr)
+            blocks.append(csr_array(cells, (own.shape[0], len(columns))))
+        matrix = vstack(blocks, format="csr")
+        del blocks
         order = np.asarray(pc.sort_indices(rows))
         matrix = matrix[order]
         matrix.sort_indices()
         return cls(rows.take(order), columns, matrix)
-
-    def over(self, columns: pa.Array) -> Matrix:
-        """The matrix over a larger set of columns."""
-        moved = find(self.columns, columns)[self.matrix.indices]
-        cells = (self.matrix.data, moved, self.matrix.indptr)
-        return csr_array(cells, (len(self.rows), len(columns)))
 
     def without_empty_columns(self) -> "Counts":
         used = np.flatnonzero(self.matrix.sum(axis=0))
         return Counts(self.rows, self.columns.take(used), self.matrix[:, used])
 
     def write(self, path: Path) -> None:
-        """One Parquet row, whose cells are the arrays of the compressed sparse rows."""
+        """The arrays of the compressed sparse rows, as list columns, with a piece in each row."""
         arrays = {"rows": self.rows, "columns": self.columns}
-        arrays |= {name: getattr(self.matrix, name) for name in ("data", "indices", "indptr")}
-        cells = {
-            name: pa.LargeListArray.from_arrays([0, len(array)], array)
-            for name, array in arrays.items()
-        }
-        pq.write_table(pa.table(cells), path, use_dictionary=False, write_statistics=False)
+        arrays |= {name: pa.array(getattr(self.matrix, name)) for name in _CELLS}
+        schema = pa.schema({name: pa.list_(array.type) for name, array in arrays.items()})
+        with pq.ParquetWriter(path, schema, use_dictionary=False, write_statistics=False) as writer:
+            for first in range(0, max(map(len, arrays.values())), PIECE):
+                pieces = (array[first : first + PIECE] for array in arrays.values())
+                cells = [pa.ListArray.from_arrays([0, len(piece)], piece) for piece in pieces]
+                writer.write_table(pa.table(cells, schema=schema))
 
     @classmethod
     def read(cls, path: Path) -> "Counts":
         file = pq.ParquetFile(path)
-        rows, columns, *cells = (
-            file.read([name])[name].chunk(0).values for name in file.schema_arrow.names
+
+        def pieces(name: str) -> Iterator[pa.Array]:
+            groups = (file.read_row_group(number, [name]) for number in range(file.num_row_groups))
+            return (group[name][0].values for group in groups)
+
+        rows, columns = (pa.concat_arrays(pieces(name)) for name in ("rows", "columns"))
+        data, indices, indptr = (
+            np.concatenate([np.array(piece) for piece in pieces(name)]) for name in _CELLS
         )
-        data, indices, indptr = map(np.array, cells)
         return cls(rows, columns, csr_array((data, indices, indptr), (len(rows), len(columns))))
 
 

@@ -13,6 +13,8 @@ Matrix: TypeAlias = "csr_array[np.float32, tuple[int, int]]"
 # Products with a wide matrix stream through their dense side when it is stored by column.
 ByColumn: TypeAlias = "csc_array[np.float32]"
 
+DENSE_CELLS = 30_000_000
+
 
 def count_pairs(
     rows: Ints, columns: Ints, shape: tuple[int, int], weights: Floats | None = None
@@ -58,6 +60,11 @@ def row_of_cells(matrix: Matrix) -> Ints:
 
 def cells_per_column(matrix: Matrix) -> Ints:
     return np.bincount(matrix.indices, minlength=matrix.shape[1])
+
+
+def tasks_at_once(features: int) -> int:
+    """How many models to handle together, when each has a dense weight per feature."""
+    return max(1, DENSE_CELLS // max(features, 1))
 
 
 def sorted_distinct(names: pa.Array | pa.ChunkedArray) -> pa.Array:

@@ -28,10 +28,13 @@ def count_terms(terms: pa.Table, occurrences: Iterable[pa.Table], documents: pa.
     keys, column_of_key = terms["key"].to_numpy(), find(terms["term"], columns)
     cells = [np.empty((3, 0), np.int32)]
     for batch in occurrences:
-        row, key = find(batch["document"], documents), batch["key"].to_numpy()
-        kept = (row >= 0) & np.isin(key, keys)
-        column = column_of_key[np.searchsorted(keys, key[kept])]
-        cells.append(np.array([row[kept], column, batch["count"].to_numpy()[kept]], np.int32))
+        order = np.argsort(batch["key"].to_numpy())  # Searches in order stay in the cache.
+        key, count = (batch[name].to_numpy()[order] for name in ("key", "count"))
+        row = find(batch["document"], documents)[order]
+        place = np.searchsorted(keys, key)
+        kept = (row >= 0) & (place < np.searchsorted(keys, key, "right"))
+        column = column_of_key[place[kept]]
+        cells.append(np.array([row[kept], column, count[kept]], np.int32))
     row, column, count = np.concatenate(cells, axis=1)
     matrix = count_pairs(row, column, (len(documents), len(columns)), count)
     return Counts(documents, columns, matrix)
