@@ -71,7 +71,8 @@ class Vocabulary:
         return pa.concat_arrays([self._words.take(pa.array(singles, mask=singles < 0)), pairs])
 
     def _word(self, texts: Texts) -> Ints:
-        return find(texts.words.dictionary, self._words)[texts.words.indices]
+        indices: Ints = texts.words.indices.to_numpy()
+        return find(texts.words.dictionary, self._words)[indices]
 
     def _pairs(self, texts: Texts, word: Ints) -> tuple[Ints, Ints]:
         """Where each pair of neighbours starts, and its key."""

@@ -33,7 +33,7 @@ class Counts:
         names = pa.chunked_array([part.columns for part in parts], pa.string())
         columns = sorted_distinct(names)
         moved = find(names, columns)
-        blocks = [csr_array((0, len(columns)), dtype=np.float32)]
+        blocks: list[Matrix] = [count_pairs(moved[:0], moved[:0], (0, len(columns)))]
         while parts:  # Each is let go once it is moved, or the corpus would be held three times.
             own = parts.pop(0).matrix
             here, moved = np.split(moved, [own.shape[1]])
