@@ -7,6 +7,8 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from medsift.parquet import QUICK_PARQUET
+
 SHARD = 10_000  # Records in a row group, which later stages take as their unit of work.
 SHARD_CHARACTERS = 30_000_000  # Fewer records when they are far longer than abstracts.
 
@@ -22,7 +24,7 @@ Row = tuple[Any, ...]  # The fields of SCHEMA.
 
 
 def write_records(records: Iterable[Row], path: Path) -> None:
-    with pq.ParquetWriter(path, SCHEMA, use_dictionary=False, write_statistics=False) as writer:
+    with pq.ParquetWriter(path, SCHEMA, **QUICK_PARQUET) as writer:
         for shard in _shards(records):
             writer.write_batch(pa.record_batch(list(zip(*shard, strict=True)), SCHEMA))
 

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from medsift.corpus.survivors import read_survivors
+from medsift.parquet import QUICK_PARQUET
 from medsift.text.tokens import Tokens
 
 _STRINGS = ("ids", "words")
@@ -19,7 +20,7 @@ SCHEMA = pa.schema(
 
 
 def write_tokens(shards: Iterable[Tokens], path: Path) -> None:
-    with pq.ParquetWriter(path, SCHEMA, use_dictionary=False, write_statistics=False) as writer:
+    with pq.ParquetWriter(path, SCHEMA, **QUICK_PARQUET) as writer:
         for tokens in shards:
             writer.write_table(_to_row(tokens))
 

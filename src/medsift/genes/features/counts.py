@@ -12,6 +12,7 @@ from scipy.sparse import csr_array, vstack
 
 from medsift.arrays import find
 from medsift.genes.features.sparse import Matrix, binary, count_pairs, sorted_distinct
+from medsift.parquet import QUICK_PARQUET
 
 PIECE = 2_000_000  # Parquet needs several times the size of a list to write or read it.
 _CELLS = ("data", "indices", "indptr")
@@ -55,7 +56,7 @@ class Counts:
         arrays = {"rows": self.rows, "columns": self.columns}
         arrays |= {name: pa.array(getattr(self.matrix, name)) for name in _CELLS}
         schema = pa.schema({name: pa.list_(array.type) for name, array in arrays.items()})
-        with pq.ParquetWriter(path, schema, use_dictionary=False, write_statistics=False) as writer:
+        with pq.ParquetWriter(path, schema, **QUICK_PARQUET) as writer:
             for first in range(0, max(map(len, arrays.values())), PIECE):
                 pieces = (array[first : first + PIECE] for array in arrays.values())
                 cells = [pa.ListArray.from_arrays([0, len(piece)], piece) for piece in pieces]
