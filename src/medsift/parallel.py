@@ -3,7 +3,8 @@
 import multiprocessing
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial
 from typing import Any, TypeVar
 
 Item = TypeVar("Item")
@@ -23,12 +24,29 @@ def map_in_order(
     # They also inherit the function, whose lexicon or model would else be pickled with each item.
     fork = multiprocessing.get_context("fork")
     with ProcessPoolExecutor(workers, fork, lambda: _in_worker.update(function=function)) as pool:
-        pending: deque[Future[Result]] = deque()
-        for item in items:
-            pending.append(pool.submit(_call, item))
-            if len(pending) > 2 * workers:
-                yield pending.popleft().result()
-        yield from (future.result() for future in pending)
+        yield from _results(partial(pool.submit, _call), items, 2 * workers)
+
+
+def map_in_threads(
+    function: Callable[[Item], Result], items: Iterable[Item], workers: int
+) -> Iterator[Result]:
+    """The same in threads, for work in Arrow and NumPy by a process that cannot safely fork."""
+    if workers <= 1:
+        yield from map(function, items)
+        return
+    with ThreadPoolExecutor(workers) as pool:
+        yield from _results(partial(pool.submit, function), items, workers)
+
+
+def _results(
+    submit: Callable[[Item], Future[Result]], items: Iterable[Item], ahead: int
+) -> Iterator[Result]:
+    pending: deque[Future[Result]] = deque()
+    for item in items:
+        pending.append(submit(item))
+        if len(pending) > ahead:
+            yield pending.popleft().result()
+    yield from (future.result() for future in pending)
 
 
 def _call(item: Any) -> Any:

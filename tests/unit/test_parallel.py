@@ -3,23 +3,25 @@ from itertools import count
 import pytest
 
 from medsift.errors import InputError
-from medsift.parallel import map_in_order
+from medsift.parallel import map_in_order, map_in_threads
 from medsift.readers.files import read_head
 
 pytestmark = pytest.mark.parametrize("workers", [1, 2])
 
 
-def test_results_keep_their_order(workers):
-    assert list(map_in_order(str, range(20), workers)) == list(map(str, range(20)))
+@pytest.mark.parametrize("mapper", [map_in_order, map_in_threads])
+def test_results_keep_their_order(mapper, workers):
+    assert list(mapper(str, range(20), workers)) == list(map(str, range(20)))
 
 
 def test_the_function_is_never_pickled(workers):
     assert list(map_in_order(lambda number: -number, range(3), workers)) == [0, -1, -2]
 
 
-def test_only_a_few_items_are_read_ahead(workers):
+@pytest.mark.parametrize("mapper", [map_in_order, map_in_threads])
+def test_only_a_few_items_are_read_ahead(mapper, workers):
     items = count()
-    results = map_in_order(str, items, workers)
+    results = mapper(str, items, workers)
     assert next(results) == "0"
     results.close()
     assert next(items) <= 2 * workers + 1

@@ -1,6 +1,7 @@
 """From counted forms to the ranked list of terms."""
 
 import math
+from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
@@ -10,6 +11,7 @@ from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 from medsift.accounting import Tally
 from medsift.database import connect
+from medsift.parallel import map_in_threads
 from medsift.progress import progress
 from medsift.terms.merging import ROWS_AT_ONCE, merge_forms
 from medsift.terms.mesh_link import MeshIndex
@@ -43,18 +45,26 @@ def default_min_frequency(documents: int) -> int:
 
 
 def rank_terms(
-    database: DuckDBPyConnection, mesh: MeshIndex, documents: int, min_frequency: int | None
+    database: DuckDBPyConnection,
+    mesh: MeshIndex,
+    documents: int,
+    min_frequency: int | None,
+    workers: int = 1,
 ) -> DuckDBPyRelation:
     """The terms of the view `forms`, best first, in `SCHEMA`."""
-    columns = ["key", *SCHEMA.names]
     writer = database.cursor()  # The first connection is busy streaming the forms.
     writer.from_arrow(SCHEMA.insert(0, pa.field("key", pa.uint64())).empty_table()).create("scored")
     merged = merge_forms(database, min_frequency or default_min_frequency(documents))
-    for terms in progress(merged, "ranking terms", unit="part"):
-        linked = mesh.link(terms)
-        scored = linked.append_column("score", pa.array(score_terms(linked, documents)))
-        writer.from_arrow(scored.select(columns)).insert_into("scored")
+    parts = map_in_threads(partial(_scored, mesh, documents), merged, workers)
+    for scored in progress(parts, "ranking terms", unit="part"):
+        writer.from_arrow(scored).insert_into("scored")
     return database.sql(_RANKED)
+
+
+def _scored(mesh: MeshIndex, documents: int, terms: pa.Table) -> pa.Table:
+    linked = mesh.link(terms)
+    scored = linked.append_column("score", pa.array(score_terms(linked, documents)))
+    return scored.select(["key", *SCHEMA.names])
 
 
 def write_terms(
@@ -71,7 +81,7 @@ def write_terms(
     index = MeshIndex(pq.ParquetFile(mesh_index).read())
     with connect(workers, terms.parent) as database:
         database.read_parquet([str(path) for path in forms]).create_view("forms")
-        rank_terms(database, index, documents, min_frequency).write_parquet(str(terms))
+        rank_terms(database, index, documents, min_frequency, workers).write_parquet(str(terms))
         _count(database, pq.read_metadata(terms).num_rows).write(tally)
     stream_tsv(pq.ParquetFile(terms).iter_batches(ROWS_AT_ONCE), SCHEMA.names, tsv)
 
