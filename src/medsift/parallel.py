@@ -4,7 +4,6 @@ import multiprocessing
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
-from functools import partial
 from typing import Any, TypeVar
 
 Item = TypeVar("Item")
@@ -24,7 +23,7 @@ def map_in_order(
     # They also inherit the function, whose lexicon or model would else be pickled with each item.
     fork = multiprocessing.get_context("fork")
     with ProcessPoolExecutor(workers, fork, lambda: _in_worker.update(function=function)) as pool:
-        yield from _results(partial(pool.submit, _call), items, 2 * workers)
+        yield from _results(lambda item: pool.submit(_call, item), items, 2 * workers)
 
 
 def map_in_threads(
@@ -35,7 +34,7 @@ def map_in_threads(
         yield from map(function, items)
         return
     with ThreadPoolExecutor(workers) as pool:
-        yield from _results(partial(pool.submit, function), items, workers)
+        yield from _results(lambda item: pool.submit(function, item), items, workers)
 
 
 def _results(

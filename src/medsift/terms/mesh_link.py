@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from medsift.arrays import Bools, find, matches, rewrite
+from medsift.arrays import Bools, Ints, find, matches, rewrite
 from medsift.terms.atoms import Phrases
 from medsift.terms.keys import Hashes, paired
 
@@ -37,13 +37,9 @@ class MeshIndex:
         names = pa.concat_arrays([mesh["heading"].combine_chunks(), entry_terms.flatten()])
         descriptor = np.append(np.arange(len(mesh)), entry_terms.value_parent_indices())
         names = rewrite(names, matches(names, ", "), _uninverted)
-        keys, named = [_keys(names)], [descriptor]
-        for official, usual in _AUTHORS_WORDINGS:
-            holds = matches(names, official)
-            keys.append(_keys(pc.replace_substring_regex(names.filter(holds), official, usual)))
-            named.append(descriptor[holds])
-        table = mesh.select(["id", "heading"]).take(np.concatenate(named))
-        return cls(table.append_column("key", [np.concatenate(keys)]))
+        reworded, source = _reworded(names)
+        table = mesh.select(["id", "heading"]).take(np.append(descriptor, descriptor[source]))
+        return cls(table.append_column("key", [_keys(pa.concat_arrays([names, reworded]))]))
 
     def link(self, terms: pa.Table) -> pa.Table:
         """Add `mesh` and `mesh_heading`, which are empty for a term that MeSH lacks."""
@@ -66,6 +62,17 @@ def write_mesh_index(mesh: Path, mesh_index: Path) -> None:
 def _keys(names: pa.StringArray) -> Hashes:
     """Keys that tell the gene CAT from Cats."""
     return paired(Phrases.of(names).keys().value, matches(names, _ACRONYM).astype(np.uint8))
+
+
+def _reworded(names: pa.StringArray) -> tuple[pa.StringArray, Ints]:
+    """The names as authors would word them, and the place of the name that each comes from."""
+    some = np.flatnonzero(matches(names, "|".join(official for official, _ in _AUTHORS_WORDINGS)))
+    names, wordings, sources = names.take(some), [], []
+    for official, usual in _AUTHORS_WORDINGS:
+        holds = matches(names, official)
+        wordings.append(pc.replace_substring_regex(names.filter(holds), official, usual))
+        sources.append(some[holds])
+    return pa.concat_arrays(wordings), np.concatenate(sources)
 
 
 def _uninverted(names: pa.StringArray) -> pa.StringArray:
