@@ -66,6 +66,8 @@ def rewrite(
     strings: pa.StringArray, which: Bools, change: Callable[[pa.StringArray], pa.StringArray]
 ) -> pa.StringArray:
     """Apply a costly change to just the strings that need it."""
+    if not which.any():
+        return strings
     return pc.replace_with_mask(strings, pa.array(which), change(strings.filter(which)))
 
 

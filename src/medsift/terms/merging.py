@@ -54,11 +54,10 @@ def merge_forms(database: DuckDBPyConnection, min_frequency: int) -> Iterator[pa
     reader = query.to_arrow_reader(ROWS_AT_ONCE)
     waiting = reader.schema.empty_table()
     for batch in reader:
-        forms = pa.concat_tables([waiting, pa.table(batch)])
-        key = forms["key"].to_numpy()
-        last_term = int(np.searchsorted(key, key[-1]))  # Its forms may go on in the next batch.
-        yield _terms(forms.slice(0, last_term))
-        waiting = forms.slice(last_term)
+        # The last term's forms may go on in this batch.
+        if whole := int(np.searchsorted(waiting["key"].to_numpy(), batch["key"].to_numpy()[0])):
+            yield _terms(waiting.slice(0, whole))
+        waiting = pa.concat_tables([waiting.slice(whole), pa.table(batch)])
     yield _terms(waiting)
 
 
