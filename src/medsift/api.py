@@ -14,7 +14,6 @@ from duckdb import DuckDBPyConnection
 from medsift.accounting import Tally
 from medsift.acronyms.definitions import find_definitions
 from medsift.acronyms.species import find_species
-from medsift.arrays import offsets_of
 from medsift.bundled import BUNDLED_MESH
 from medsift.corpus.records import SHARD
 from medsift.database import connect
@@ -108,10 +107,9 @@ def _blanks(texts: pa.StringArray) -> pa.StringArray:
 
 
 def _token_frame(tokens: Tokens) -> pd.DataFrame:
-    first_token = np.repeat(offsets_of(tokens.lengths)[:-1], tokens.lengths)
     columns = {
         "document": tokens.document,
-        "sentence": tokens.sentence - tokens.sentence[first_token],
+        "sentence": tokens.sentence_in_document(np.arange(len(tokens))),
         "token": tokens.words.take(tokens.word),
         "tag": pa.array(TAGS).take(tokens.tag),
         "lemma": lemmatise(tokens).dictionary_decode(),

@@ -40,6 +40,11 @@ class Tokens:
         """Each sentence's first token, then the number of tokens."""
         return np.append(np.flatnonzero(self.opens_sentence), len(self))
 
+    def sentence_in_document(self, places: Ints) -> Ints:
+        """For each of these tokens: its sentence's number, counted within its document."""
+        first_token = offsets_of(self.lengths)[self.document[places]]
+        return np.subtract(self.sentence[places], self.sentence[first_token])
+
     def select(self, keep: Bools) -> "Tokens":
         """Only the documents marked. `words` is shared, so some entries may go unused."""
         if keep.all():

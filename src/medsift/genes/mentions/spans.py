@@ -82,9 +82,7 @@ def widen_to_words(atoms: Tokens, spans: Spans) -> Spans:
 
 def locate(tokens: Tokens, places: Ints) -> dict[str, Ints]:
     """For each of these tokens, its document's `row`, and its `sentence` within that document."""
-    row = tokens.document[places]
-    first_sentence = tokens.sentence[offsets_of(tokens.lengths)[row]]
-    return {"row": row, "sentence": tokens.sentence[places] - first_sentence}
+    return {"row": tokens.document[places], "sentence": tokens.sentence_in_document(places)}
 
 
 def outermost(spans: Spans, trusted: Bools) -> Ints:
