@@ -30,7 +30,7 @@ include: "workflow/rules/report.smk"
 rule all:
     default_target: True
     input:
-        "results/report.html",
+        RESULTS,
 
 
 onstart:

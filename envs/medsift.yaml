@@ -6,6 +6,7 @@ dependencies:
   - python =3.12
   - pip
   - pip:
+      - charset-normalizer==3.5.3
       - duckdb==2.0.1
       - isal==1.9.1
       - jinja2==3.1.6

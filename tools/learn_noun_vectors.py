@@ -20,11 +20,11 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from medsift.arrays import Floats, Ints
-from medsift.bundled import BUNDLED_MESH
 from medsift.compounds.mapping import NounMapper
 from medsift.compounds.nouns import ancestors, mix_places
-from medsift.readers.abstracts import read_abstracts
+from medsift.core.arrays import Floats, Ints
+from medsift.core.bundled import BUNDLED_MESH
+from medsift.io.readers.abstracts import read_abstracts
 from medsift.text.lemmas import lemmatise
 from medsift.text.spelling import americanise
 from medsift.text.tagger import tag

@@ -9,11 +9,11 @@ from pathlib import Path
 import pandas as pd
 import pyarrow as pa
 
-from medsift.api import tag_tokens
-from medsift.bundled import BUNDLED_MESH
-from medsift.readers.abstracts import read_abstracts
-from medsift.terms.atoms import Phrases
-from medsift.terms.word_profiles import COUNTS, PROFILES
+from medsift.api.terms import tag_tokens
+from medsift.core.bundled import BUNDLED_MESH
+from medsift.io.readers.abstracts import read_abstracts
+from medsift.terminology.word_profiles import COUNTS, PROFILES
+from medsift.text.atoms import Phrases
 
 MIN_DOCUMENTS = 5
 

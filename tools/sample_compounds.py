@@ -14,9 +14,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from medsift.bundled import BUNDLED_MESH
+from medsift.core.bundled import BUNDLED_MESH
+from medsift.io.tsv import write_tsv
 from medsift.text.plurals import singular
-from medsift.tsv import write_tsv
 
 FREQUENCY_BANDS = [0, 1, 3, 9, np.inf]  # In documents: 1, 2 to 3, 4 to 9, and more.
 SHARE_IN_MESH = 0.7

@@ -13,7 +13,7 @@ from scipy.special import softmax
 from sklearn.linear_model import LogisticRegression
 from tagger_regression import fit
 
-from medsift.arrays import matches
+from medsift.core.arrays import matches
 from medsift.text.forms import places_in, spelling_features
 from medsift.text.normalising import normalise
 from medsift.text.tagger import BLANK

@@ -8,7 +8,7 @@ import json
 from pathlib import Path
 
 from benchmarks.acronym_training import cross_validate, fit, read_gold, score
-from medsift.acronyms.definitions import BUNDLED
+from medsift.annotation.acronyms.definitions import BUNDLED
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -16,12 +16,12 @@ import pyarrow as pa
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.term_gold import genia, keywords, normalise
-from medsift.api import bundled_mesh, load_forms
-from medsift.database import connect
-from medsift.terms.merging import merge_forms
-from medsift.terms.ranking import default_min_frequency
-from medsift.terms.scoring import WEIGHTS, gather_evidence
-from medsift.terms.settings import TermSettings
+from medsift.annotation.terms.settings import TermSettings
+from medsift.api.terms import bundled_mesh, load_forms
+from medsift.core.database import connect
+from medsift.terminology.merging import merge_forms
+from medsift.terminology.ranking import default_min_frequency
+from medsift.terminology.scoring import WEIGHTS, gather_evidence
 
 TOP = 8000  # The head of the list matters most: a term weighs by its frequency, up to a cap.
 

@@ -4,13 +4,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from medsift.api import extract_terms, find_acronyms, tag_tokens
+    from medsift.api.terms import extract_terms as extract_terms
+    from medsift.api.terms import find_acronyms as find_acronyms
+    from medsift.api.terms import tag_tokens as tag_tokens
 
-__all__ = ["extract_terms", "find_acronyms", "tag_tokens"]
+_MODULES = {
+    "extract_terms": "terms",
+    "find_acronyms": "terms",
+    "tag_tokens": "terms",
+}
+__all__ = [*_MODULES]
 
 
 def __getattr__(name: str) -> Any:
-    """The API loads on first use, since every job of the workflow imports this package."""
-    if name not in __all__:
+    """Each name loads on first use, since every job of the workflow imports this package."""
+    if name not in _MODULES:
         raise AttributeError(f"module 'medsift' has no attribute {name!r}")
-    return getattr(import_module("medsift.api"), name)
+    return getattr(import_module(f"medsift.api.{_MODULES[name]}"), name)

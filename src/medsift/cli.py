@@ -8,9 +8,9 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NoReturn
 
-from medsift.errors import InputError
+from medsift.core.errors import InputError
+from medsift.io.study_file import check_study_file
 from medsift.settings import commented_defaults
-from medsift.study_file import check_study_file
 
 _PACKAGE = Path(__file__).parent
 PROJECT = _PACKAGE / "project" if (_PACKAGE / "project").is_dir() else _PACKAGE.parents[1]

@@ -9,12 +9,12 @@ import yaml
 from pydantic import Field, PositiveInt, ValidationError, field_validator
 from pydantic_core import ErrorDetails
 
+from medsift.annotation.terms.settings import TermSettings
 from medsift.compounds.settings import CompoundSettings
-from medsift.errors import InputError
-from medsift.fetch.settings import FetchSettings
+from medsift.core.errors import InputError
+from medsift.core.section import Section
 from medsift.genes.settings import GeneSettings
-from medsift.settings_base import Section
-from medsift.terms.settings import TermSettings
+from medsift.io.fetch.settings import FetchSettings
 
 GENE_FILES = ("names", "labels", "ontology")
 

@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 from scipy.optimize import minimize
 
-from medsift.acronyms.definitions import SCALE, Weights, choose, join_parts
-from medsift.acronyms.proposals import Definition, propose
-from medsift.arrays import Floats
+from medsift.annotation.acronyms.definitions import SCALE, Weights, choose, join_parts
+from medsift.annotation.acronyms.proposals import Definition, propose
+from medsift.core.arrays import Floats
 
 Pair = tuple[int, str, str]  # A text's number, a short form and a long form.
 

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from medsift.readers.abstracts import read_abstracts
+from medsift.io.readers.abstracts import read_abstracts
 
 
 def nlm_files():

@@ -4,7 +4,7 @@ import pyarrow as pa
 
 from benchmarks.acronym_peers import ab3p_definitions
 from benchmarks.acronym_training import cross_validate, read_gold, score
-from medsift.acronyms.definitions import find_definitions
+from medsift.annotation.acronyms.definitions import find_definitions
 
 
 def _ours(texts):

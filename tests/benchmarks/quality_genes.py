@@ -16,8 +16,8 @@ from medsift.genes.experiment.membership import find_members, read_classes
 from medsift.genes.experiment.paper import PaperModel
 from medsift.genes.experiment.trials import Experiment
 from medsift.genes.features.counts import Counts, read_links
-from medsift.genes.ontology import Ontology
-from medsift.text.store import read_tokens
+from medsift.jobs.token_store import read_tokens
+from medsift.ontology.graph import Ontology
 
 # `best` was developed on these processes. None lies above or below a class of the study.
 DEVELOPMENT = """32502 42221 19222 44085 30154 9416 71554 10817 51301 48511 8219 7017 42254 10876

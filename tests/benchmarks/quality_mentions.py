@@ -11,15 +11,15 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from medsift.acronyms.definitions import find_definitions
-from medsift.bundled import BUNDLED_MESH
-from medsift.genes.catalogue.stage import write_catalogue
-from medsift.genes.mentions.forms import Judge
-from medsift.genes.mentions.lexicon import Lexicon
-from medsift.genes.mentions.matcher import match_names
-from medsift.genes.mentions.spelling import key_of
-from medsift.genes.mentions.vocabulary import Vocabulary
-from medsift.readers.abstracts import read_abstracts
+from medsift.annotation.acronyms.definitions import find_definitions
+from medsift.annotation.genes.forms import Judge
+from medsift.annotation.genes.lexicon import Lexicon
+from medsift.annotation.genes.matcher import match_names
+from medsift.annotation.genes.spelling import key_of
+from medsift.annotation.genes.vocabulary import Vocabulary
+from medsift.core.bundled import BUNDLED_MESH
+from medsift.io.readers.abstracts import read_abstracts
+from medsift.jobs.catalogue import write_catalogue
 from medsift.text.tagger import tag
 from medsift.text.tokeniser import tokenise
 

@@ -4,9 +4,9 @@ XML marks both, so it is the reference for the formats that do not.
 """
 
 from benchmarks.inputs import nlm_files
-from medsift.readers import xml
-from medsift.readers.pubmed_xml import RECORDS
-from medsift.readers.record import make_record
+from medsift.io.readers import xml
+from medsift.io.readers.pubmed_xml import RECORDS
+from medsift.io.readers.record import make_record
 
 
 def _same(sections, run_together):

@@ -5,9 +5,9 @@ import pyarrow as pa
 from benchmarks.acronym_peers import ab3p_definitions
 from benchmarks.inputs import nlm_files
 from benchmarks.timing import seconds
-from medsift.acronyms.definitions import find_definitions, join_parts
-from medsift.acronyms.short_forms import letters_of
-from medsift.readers.abstracts import read_abstracts
+from medsift.annotation.acronyms.definitions import find_definitions, join_parts
+from medsift.annotation.acronyms.short_forms import letters_of
+from medsift.io.readers.abstracts import read_abstracts
 
 
 def _row(name, documents):

@@ -8,14 +8,14 @@ from sklearn.neural_network import MLPClassifier
 from threadpoolctl import threadpool_limits
 
 from benchmarks.timing import seconds
-from medsift.accounting import Tally
-from medsift.bundled import BUNDLED_MESH
-from medsift.code_hash import PACKAGE
 from medsift.compounds.encoders import MeshEncoder, lexical_encoder
 from medsift.compounds.labelled import collect, make_splits
 from medsift.compounds.mapping import NounMapper
 from medsift.compounds.network import ConjugateGradientNetwork
-from medsift.readers.compounds import read_examples
+from medsift.core.accounting import Tally
+from medsift.core.bundled import BUNDLED_MESH
+from medsift.io.readers.compounds import read_examples
+from medsift.jobs.code_hash import PACKAGE
 
 
 def _rows(name, data, encoder, hidden):

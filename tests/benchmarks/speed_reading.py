@@ -2,7 +2,7 @@
 
 from benchmarks.inputs import nlm_files
 from benchmarks.timing import seconds
-from medsift.readers.abstracts import read_abstracts
+from medsift.io.readers.abstracts import read_abstracts
 
 
 def _row(path):

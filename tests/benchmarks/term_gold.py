@@ -8,7 +8,7 @@ from itertools import islice
 import pandas as pd
 
 from benchmarks.inputs import nlm_files
-from medsift.readers.abstracts import read_abstracts
+from medsift.io.readers.abstracts import read_abstracts
 
 
 def genia(data):

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from medsift.arrays import Ints, matches, offsets_of
+from medsift.core.arrays import Ints, matches, offsets_of
 from medsift.text.tags import TAGS
 from medsift.text.tokens import Tokens
 
@@ -54,6 +54,7 @@ def as_tokens(sentences: Sequence[Sentence]) -> Tokens:
         lengths=lengths,
         words=encoded.dictionary,
         word=encoded.indices.to_numpy(),
+        start=np.zeros(len(words), np.int32),
         spaced=np.ones(len(words), bool),
         opens_sentence=opens_sentence,
         tag=np.array(list(map(_tag_number, words, tags)), np.uint8),

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from benchmarks.acronym_training import cross_validate, fit, read_gold, score
-from medsift.acronyms.definitions import BUNDLED, choose
-from medsift.acronyms.proposals import propose
+from medsift.annotation.acronyms.definitions import BUNDLED, choose
+from medsift.annotation.acronyms.proposals import propose
 
 
 @pytest.fixture(scope="module")

@@ -1,10 +1,10 @@
 import pandas as pd
 import pytest
 
-from medsift.bundled import BUNDLED_MESH
-from medsift.code_hash import PACKAGE
 from medsift.compounds.accuracy import mark_hits
 from medsift.compounds.experiment import run_experiment
+from medsift.core.bundled import BUNDLED_MESH
+from medsift.jobs.code_hash import PACKAGE
 
 
 def hits(folder, labelled, models):

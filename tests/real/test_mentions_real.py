@@ -1,8 +1,8 @@
 import pytest
 
 from benchmarks import quality_mentions as quality
-from medsift.accounting import Tally
-from medsift.readers.gene_names import read_names
+from medsift.core.accounting import Tally
+from medsift.io.readers.gene_names import read_names
 
 
 @pytest.fixture(scope="module")

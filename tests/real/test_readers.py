@@ -1,8 +1,8 @@
 import pytest
 
-from medsift.errors import InputError
-from medsift.readers.abstracts import read_abstracts
-from medsift.readers.mesh import read_mesh
+from medsift.core.errors import InputError
+from medsift.io.readers.abstracts import read_abstracts
+from medsift.io.readers.mesh import read_mesh
 
 
 @pytest.mark.parametrize(

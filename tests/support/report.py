@@ -4,17 +4,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from medsift.accounting import Tally
 from medsift.compounds.experiment import run_experiment
 from medsift.compounds.metrics import score_experiment
-from medsift.corpus.checksums import checksum_table
-from medsift.genes.assessment.stage import write_assessment
+from medsift.core.accounting import Tally
 from medsift.genes.experiment import trials
 from medsift.genes.experiment.membership import GeneClass, write_classes
-from medsift.readers.mesh import Descriptor, descriptor_table
-from medsift.report.stage import write_report
+from medsift.io.readers.mesh import Descriptor, descriptor_table
+from medsift.io.tsv import write_tsv
+from medsift.jobs.checksums import checksum_table
+from medsift.jobs.gene_assessment import write_assessment
+from medsift.jobs.report import write_report
 from medsift.settings import load_settings
-from medsift.tsv import write_tsv
 
 MARKUP = '</template></script><img src=x onerror="window.ran=1"> & {{ 7*7 }}'
 ODD_CLASS = "=<b>$x^{$</b>\x01"

@@ -1,7 +1,7 @@
 import numpy as np
 import pyarrow.parquet as pq
 
-from medsift.accounting import SCHEMA, Tally
+from medsift.core.accounting import SCHEMA, Tally
 
 
 def test_what_is_read_is_what_is_kept_and_dropped(tmp_path):

@@ -3,7 +3,7 @@ import pyarrow as pa
 import pytest
 
 import medsift
-from medsift import api
+from medsift.api import terms as api
 
 TEXTS = [
     "Hepatocytes make tumor necrosis factor (TNF). They die.",

@@ -3,7 +3,7 @@ import pyarrow as pa
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from medsift.arrays import among, encode, find, matches, offsets_of, owners, ranges, substitute
+from medsift.core.arrays import among, encode, find, matches, offsets_of, owners, ranges, substitute
 
 NUMBERS = st.lists(st.integers(0, 5), max_size=8)
 quick = settings(derandomize=True, deadline=None, max_examples=30)

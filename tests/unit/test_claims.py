@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from medsift.evaluation.claims import RESAMPLES, Estimate, joint_verdict, resample_weights
+from medsift.core.claims import RESAMPLES, Estimate, joint_verdict, resample_weights
 
 
 def test_weights_are_the_sample_then_resamples_of_its_size():

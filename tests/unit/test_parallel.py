@@ -2,9 +2,9 @@ from itertools import count
 
 import pytest
 
-from medsift.errors import InputError
-from medsift.parallel import map_in_order, map_in_threads
-from medsift.readers.files import read_head
+from medsift.core.errors import InputError
+from medsift.core.parallel import map_in_order, map_in_threads
+from medsift.io.readers.files import read_head
 
 pytestmark = pytest.mark.parametrize("workers", [1, 2])
 

@@ -1,6 +1,6 @@
 import pyarrow as pa
 
-from medsift.tsv import write_tsv
+from medsift.io.tsv import write_tsv
 
 
 def test_no_cell_splits_a_row_or_becomes_a_formula(tmp_path):

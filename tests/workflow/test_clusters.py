@@ -22,7 +22,7 @@ import pytest
 import yaml
 
 from medsift.cli import PROFILES
-from medsift.fetch.sources import is_remote
+from medsift.io.fetch.sources import is_remote
 from medsift.settings import load_settings
 from support.running import differences, jobs, snakemake
 

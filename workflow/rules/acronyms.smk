@@ -5,6 +5,10 @@ Writes results/terms/acronyms.tsv, the same rows as results/work/acronyms.parque
 names of species as results/work/species.parquet.
 """
 
+if BATCHES:
+    RESULTS.append("results/terms/acronyms.tsv")
+    TALLIES.append("results/accounting/merge_definitions.parquet")
+
 
 rule acronyms:
     input:
@@ -15,6 +19,7 @@ rule acronyms:
 rule find_definitions:
     input:
         records="results/work/records/{batch}.parquet",
+        recipe=recipe("medsift.jobs.acronyms.write_definitions"),
     output:
         definitions="results/work/definitions/{batch}.parquet",
         species="results/work/species/{batch}.parquet",
@@ -29,10 +34,8 @@ rule find_definitions:
     resources:
         mem_mb=memory(500, 2),
         runtime=minutes(5, 0.02),
-    params:
-        code=code_hash("find_definitions.py"),
-    script:
-        "../scripts/find_definitions.py"
+    shell:
+        JOB
 
 
 rule merge_definitions:
@@ -40,6 +43,7 @@ rule merge_definitions:
         definitions=expand("results/work/definitions/{batch}.parquet", batch=BATCHES),
         batch_species=expand("results/work/species/{batch}.parquet", batch=BATCHES),
         survivors="results/work/survivors.parquet",
+        recipe=recipe("medsift.jobs.acronyms.merge_definitions"),
     output:
         acronyms="results/work/acronyms.parquet",
         species="results/work/species.parquet",
@@ -56,7 +60,5 @@ rule merge_definitions:
     resources:
         mem_mb=memory(500, 0),
         runtime=minutes(5, 0.02),
-    params:
-        code=code_hash("merge_definitions.py"),
-    script:
-        "../scripts/merge_definitions.py"
+    shell:
+        JOB

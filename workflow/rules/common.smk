@@ -12,13 +12,12 @@ import yaml
 ROOT = Path(workflow.snakefile).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "src"))  # A checkout runs its own library, installed or not.
 
-from medsift.bundled import BUNDLED_MESH
-from medsift.code_hash import PACKAGE, hash_code
-from medsift.corpus.batches import plan_batches
-from medsift.errors import PROBLEMS, InputError
-from medsift.fetch.sources import local_path
+from medsift.core.bundled import BUNDLED_MESH, DATA
+from medsift.jobs.batches import plan_batches
+from medsift.core.errors import PROBLEMS, InputError
+from medsift.io.fetch.sources import local_path
 from medsift.settings import load_settings, with_example
-from medsift.study_file import check_study_file
+from medsift.io.study_file import check_study_file
 
 ENVIRONMENT = str(ROOT / "envs/medsift.yaml")
 # Jobs inherit this. Without it glibc hands each freed array back, and faults it in again.
@@ -28,6 +27,11 @@ os.environ.setdefault(
     ":glibc.malloc.trim_threshold=268435456",
 )
 SOURCES = {}  # What the study calls each input, by its local path.
+RESULTS = []  # Each rule file adds the files that this study publishes,
+TALLIES = []  # and its jobs' counts of what they read, kept and dropped.
+
+
+include: "recipes.smk"
 
 
 @contextmanager
@@ -39,14 +43,20 @@ def one_message():
         sys.exit(f"medsift: {error}")
 
 
-def local(source):
-    """The path to read a file or URL from. An unset input stays unset."""
-    if source is None:
-        return []
+def locate(source):
+    """The path to read a file or URL from."""
     with one_message():
         path = local_path(source)
     SOURCES[path] = source
     return path
+
+
+def local(source):
+    """An input that the study names: one file or URL, or a list. An unset input stays unset."""
+    if not source:
+        return []
+    paths = locate(source) if isinstance(source, str) else list(map(locate, source))
+    return StudyFiles(lambda wildcards: paths)
 
 
 with one_message():
@@ -57,14 +67,14 @@ with one_message():
     if IS_EXAMPLE:
         settings = with_example(settings, ROOT / "workflow/example")
     FILES = {
-        batch: [local(source) for source in sources]
+        batch: list(map(locate, sources))
         for batch, sources in plan_batches(settings.corpus).items()
     }
 
 BATCHES = list(FILES)
-MESH = "results/work/mesh.parquet" if settings.mesh else str(BUNDLED_MESH)
+MESH = "results/work/mesh.parquet" if settings.mesh else bundled(BUNDLED_MESH)
 OTHER_INPUTS = {"mesh": str(BUNDLED_MESH)} | {
-    key: local(source) for key, source in settings.other_sources().items()
+    key: locate(source) for key, source in settings.other_sources().items()
 }
 
 
@@ -94,16 +104,11 @@ def not_fetched(pattern):
     return "|".join(re.escape(match[1]) for match in absent if match) or "(?!)"
 
 
-def code_hash(script):
-    return hash_code(ROOT / "workflow/scripts" / script)
-
-
 def cores(mb_each, most):
-    """Threads for a job, by the size of its input. A dry run counts unmade files as empty."""
+    """Threads for a job, by the size of its input."""
 
     def count(wildcards, input):
-        size = sum(path.stat().st_size for path in map(Path, input) if path.exists())
-        return min(1 + size // (mb_each * 2**20), most)
+        return min(1 + int(input_mb(input) // mb_each), most)
 
     return count
 
@@ -119,7 +124,7 @@ def minutes(base, per_input_mb=0):
 
 
 def _grown(base, per_input_mb, input, attempt):
-    return round((base + per_input_mb * input.size_mb) * 2 ** (attempt - 1))
+    return round((base + per_input_mb * input_mb(input)) * 2 ** (attempt - 1))
 
 
 def begin_run():
@@ -128,18 +133,6 @@ def begin_run():
     merged = yaml.safe_dump(settings.model_dump(), sort_keys=False, allow_unicode=True)
     Path("results/settings.yaml").write_text(merged, encoding="utf-8")
     PROBLEMS.write_text("")
-    spare_the_scheduler()
-
-
-def spare_the_scheduler():
-    """Lift Snakemake's default of 100 jobs a second, which these jobs never reach.
-
-    To enforce it, the scheduler wakes once a second for every job that has finished while others
-    wait. After a hundred jobs that takes a whole core. A stricter limit is a user's, and stays.
-    """
-    limiter = workflow.scheduler.job_rate_limiter
-    if limiter and limiter.max_jobs >= 100 * limiter.timespan:
-        workflow.scheduler.job_rate_limiter = None
 
 
 def end_run(succeeded):

@@ -5,7 +5,7 @@ Writes predictions.parquet, metrics.tsv, claims.tsv, relations.tsv, nouns.tsv an
 labelled_nouns.tsv under results/compounds/.
 """
 
-LABELLED = local(settings.compounds.labelled) or str(PACKAGE / "data/compounds.tsv")
+LABELLED = local(settings.compounds.labelled) or bundled(DATA / "compounds.tsv")
 CORPUS_ACRONYMS = "results/work/compounds/acronyms.parquet" if BATCHES else []
 
 COMPOUND_RESULTS, COMPOUND_TALLIES = {}, []
@@ -19,6 +19,14 @@ if (BATCHES or settings.compounds.predict) and "best" in settings.compounds.mode
     COMPOUND_RESULTS["relations"] = "results/compounds/relations.tsv"
     COMPOUND_TALLIES.append("results/accounting/predict_relations.parquet")
 
+RESULTS += [
+    *COMPOUND_RESULTS.values(),
+    "results/compounds/predictions.parquet",
+    "results/compounds/labelled_nouns.tsv",
+]
+RESULTS += ["results/compounds/mined.parquet", "results/compounds/nouns.tsv"] if BATCHES else []
+TALLIES += COMPOUND_TALLIES
+
 
 rule compounds:
     input:
@@ -30,6 +38,7 @@ rule map_nouns:
         mined="results/compounds/mined.parquet",
         lexicon="results/work/terms/lexicon.parquet",
         mesh=MESH,
+        recipe=recipe("medsift.compounds.coverage.map_mined_nouns"),
     output:
         nouns="results/compounds/nouns.tsv",
         acronyms="results/work/compounds/acronyms.parquet",
@@ -44,10 +53,8 @@ rule map_nouns:
     resources:
         mem_mb=memory(1000, 8),
         runtime=minutes(5, 0.1),
-    params:
-        code=code_hash("map_nouns.py"),
-    script:
-        "../scripts/map_nouns.py"
+    shell:
+        JOB
 
 
 rule compare_compound_models:
@@ -56,6 +63,14 @@ rule compare_compound_models:
         mesh=MESH,
         # The bundled set's figures are the same whatever the corpus.
         acronyms=CORPUS_ACRONYMS if settings.compounds.labelled else [],
+        recipe=recipe(
+            "medsift.compounds.experiment.run_experiment",
+            seeds=settings.seeds,
+            models=settings.compounds.models,
+            encoder=settings.compounds.encoder,
+            hidden_sizes=settings.compounds.hidden_sizes,
+            iterations=settings.compounds.iterations,
+        ),
     output:
         predictions="results/compounds/predictions.parquet",
         curve="results/work/compounds/curve.parquet",
@@ -71,15 +86,8 @@ rule compare_compound_models:
     resources:
         mem_mb=memory(3500, 100),
         runtime=minutes(20, 5),
-    params:
-        code=code_hash("compare_compound_models.py"),
-        seeds=settings.seeds,
-        models=settings.compounds.models,
-        encoder=settings.compounds.encoder,
-        hidden_sizes=settings.compounds.hidden_sizes,
-        iterations=settings.compounds.iterations,
-    script:
-        "../scripts/compare_compound_models.py"
+    shell:
+        JOB
 
 
 rule score_compound_models:
@@ -88,6 +96,10 @@ rule score_compound_models:
         curve="results/work/compounds/curve.parquet",
         labelled_nouns="results/compounds/labelled_nouns.tsv",
         mined_nouns="results/compounds/nouns.tsv" if BATCHES else [],
+        recipe=recipe(
+            "medsift.compounds.metrics.score_experiment",
+            is_bundled=not settings.compounds.labelled,
+        ),
     output:
         metrics="results/compounds/metrics.tsv",
         claims="results/compounds/claims.tsv",
@@ -101,11 +113,8 @@ rule score_compound_models:
     resources:
         mem_mb=memory(1000, 20),
         runtime=minutes(5, 0.1),
-    params:
-        code=code_hash("score_compound_models.py"),
-        is_bundled=not settings.compounds.labelled,
-    script:
-        "../scripts/score_compound_models.py"
+    shell:
+        JOB
 
 
 rule predict_relations:
@@ -114,6 +123,11 @@ rule predict_relations:
         compounds=local(settings.compounds.predict) or "results/compounds/mined.parquet",
         mesh=MESH,
         acronyms=CORPUS_ACRONYMS,
+        recipe=recipe(
+            "medsift.compounds.prediction.predict_relations",
+            are_mined=not settings.compounds.predict,
+            encoder=settings.compounds.encoder,
+        ),
     output:
         relations="results/compounds/relations.tsv",
         tally="results/accounting/predict_relations.parquet",
@@ -127,9 +141,5 @@ rule predict_relations:
     resources:
         mem_mb=memory(3500, 1),
         runtime=minutes(20, 20 if settings.compounds.encoder else 0.5),
-    params:
-        code=code_hash("predict_relations.py"),
-        are_mined=not settings.compounds.predict,
-        encoder=settings.compounds.encoder,
-    script:
-        "../scripts/predict_relations.py"
+    shell:
+        JOB

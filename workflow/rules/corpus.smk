@@ -5,10 +5,15 @@ Writes results/work/records/{batch}.parquet, results/work/survivors.parquet, res
 results/work/mesh.parquet and the checksums of all inputs, results/work/inputs.parquet.
 """
 
-from medsift.corpus.folders import fingerprint, holds_texts, text_root
+from medsift.io.folders import holds_texts, text_root
 
-READ_CODE = code_hash("read_batch.py")
 TEXT_ROOT = text_root(file for files in FILES.values() for file in files)
+if BATCHES:
+    RESULTS.append("results/corpus.parquet")
+    TALLIES += expand("results/accounting/read/{batch}.parquet", batch=BATCHES)
+    TALLIES.append("results/accounting/survivors.parquet")
+if settings.mesh:
+    TALLIES.append("results/accounting/read_mesh.parquet")
 
 
 rule corpus:
@@ -19,7 +24,13 @@ rule corpus:
 
 rule read:
     input:
-        files=batch_files,
+        files=StudyFiles(batch_files),
+        recipe=recipe(
+            "medsift.jobs.read.read_batch",
+            text_root=lambda wildcards: (
+                TEXT_ROOT if any(map(holds_texts, batch_files(wildcards))) else ""
+            ),
+        ),
     output:
         records="results/work/records/{batch}.parquet",
         checksums="results/work/checksums/{batch}.parquet",
@@ -35,19 +46,18 @@ rule read:
     resources:
         mem_mb=memory(1500, 0.1),
         runtime=minutes(5, 0.02),
-    params:
-        # Snakemake does not look inside a folder, so its files are hashed with the code.
-        code=lambda wildcards: READ_CODE + fingerprint(batch_files(wildcards)),
-        text_root=lambda wildcards: (
-            TEXT_ROOT if any(map(holds_texts, batch_files(wildcards))) else ""
-        ),
-    script:
-        "../scripts/read_batch.py"
+    shell:
+        JOB
 
 
 rule survivors:
     input:
         records=expand("results/work/records/{batch}.parquet", batch=BATCHES),
+        recipe=recipe(
+            "medsift.jobs.duplicates.find_survivors",
+            keep_retracted=settings.keep_retracted,
+            sources=lambda wildcards: [SOURCES[files[0]] for files in FILES.values()],
+        ),
     output:
         survivors="results/work/survivors.parquet",
         tally="results/accounting/survivors.parquet",
@@ -61,18 +71,15 @@ rule survivors:
     resources:
         mem_mb=memory(1000, 0.1),
         runtime=minutes(5, 0.001),
-    params:
-        code=code_hash("find_survivors.py"),
-        keep_retracted=settings.keep_retracted,
-        sources=lambda wildcards: [SOURCES[files[0]] for files in FILES.values()],
-    script:
-        "../scripts/find_survivors.py"
+    shell:
+        JOB
 
 
 rule write_corpus:
     input:
         records=expand("results/work/records/{batch}.parquet", batch=BATCHES),
         survivors="results/work/survivors.parquet",
+        recipe=recipe("medsift.jobs.corpus.write_corpus"),
     output:
         corpus="results/corpus.parquet",
     log:
@@ -85,15 +92,14 @@ rule write_corpus:
     resources:
         mem_mb=memory(800),
         runtime=minutes(5, 0.002),
-    params:
-        code=code_hash("write_corpus.py"),
-    script:
-        "../scripts/write_corpus.py"
+    shell:
+        JOB
 
 
 rule read_mesh:
     input:
         source=local(settings.mesh),
+        recipe=recipe("medsift.jobs.mesh.convert_mesh"),
     output:
         mesh="results/work/mesh.parquet",
         tally="results/accounting/read_mesh.parquet",
@@ -107,16 +113,19 @@ rule read_mesh:
     resources:
         mem_mb=memory(800),
         runtime=minutes(5, 0.05),
-    params:
-        code=code_hash("convert_mesh.py"),
-    script:
-        "../scripts/convert_mesh.py"
+    shell:
+        JOB
 
 
 rule checksums:
     input:
         batches=expand("results/work/checksums/{batch}.parquet", batch=BATCHES),
-        others=list(OTHER_INPUTS.values()),
+        others=StudyFiles(lambda wildcards: list(OTHER_INPUTS.values())),
+        recipe=recipe(
+            "medsift.jobs.checksums.list_inputs",
+            roles=list(OTHER_INPUTS),
+            names={path: source for path, source in SOURCES.items() if path != source},
+        ),
     output:
         inputs="results/work/inputs.parquet",
     log:
@@ -129,9 +138,5 @@ rule checksums:
     resources:
         mem_mb=memory(500),
         runtime=minutes(5, 0.001),
-    params:
-        code=code_hash("list_inputs.py"),
-        roles=list(OTHER_INPUTS),
-        names={path: source for path, source in SOURCES.items() if path != source},
-    script:
-        "../scripts/list_inputs.py"
+    shell:
+        JOB

@@ -8,6 +8,11 @@ abstract under results/work/genes/counts/.
 PAPER_MODELS = [model for model in dict.fromkeys(CATALOGUE.models) if model != "best"]
 FEATURE_SETS = sorted({kind for model in PAPER_MODELS for kind in model.split("+")})
 
+if settings.genes:
+    RESULTS += expand("results/features/{kind}.parquet", kind=FEATURE_SETS)
+    RESULTS += expand("results/features/vocabularies/{kind}.parquet", kind=FEATURE_SETS)
+    TALLIES += expand("results/accounting/features/{kind}.parquet", kind=FEATURE_SETS)
+
 
 rule features:
     input:
@@ -20,6 +25,10 @@ rule word_features:
         tokens=expand("results/work/tokens/{batch}.parquet", batch=BATCHES),
         survivors="results/work/survivors.parquet",
         mentions="results/genes/mentions.parquet",
+        recipe=recipe(
+            "medsift.jobs.gene_features.write_word_features",
+            kind=lambda wildcards: wildcards.kind,
+        ),
     output:
         matrix="results/features/{kind}.parquet",
         vocabulary="results/features/vocabularies/{kind}.parquet",
@@ -37,11 +46,8 @@ rule word_features:
     resources:
         mem_mb=memory(1000, 6),
         runtime=minutes(5, 0.02),
-    params:
-        code=code_hash("word_features.py"),
-        kind="{kind}",
-    script:
-        "../scripts/word_features.py"
+    shell:
+        JOB
 
 
 rule term_features:
@@ -50,6 +56,7 @@ rule term_features:
         occurrences=expand("results/work/terms/occurrences/{batch}.parquet", batch=BATCHES),
         corpus="results/corpus.parquet",
         mentions="results/genes/mentions.parquet",
+        recipe=recipe("medsift.jobs.gene_features.write_term_features"),
     output:
         matrix="results/features/terms.parquet",
         vocabulary="results/features/vocabularies/terms.parquet",
@@ -65,16 +72,15 @@ rule term_features:
     resources:
         mem_mb=memory(1000, 4),
         runtime=minutes(5, 0.02),
-    params:
-        code=code_hash("term_features.py"),
-    script:
-        "../scripts/term_features.py"
+    shell:
+        JOB
 
 
 rule pmid_features:
     input:
         corpus="results/corpus.parquet",
         mentions="results/genes/mentions.parquet",
+        recipe=recipe("medsift.jobs.gene_features.write_pmid_features"),
     output:
         matrix="results/features/pmids.parquet",
         vocabulary="results/features/vocabularies/pmids.parquet",
@@ -90,7 +96,5 @@ rule pmid_features:
     resources:
         mem_mb=memory(500, 1),
         runtime=minutes(5, 0.01),
-    params:
-        code=code_hash("pmid_features.py"),
-    script:
-        "../scripts/pmid_features.py"
+    shell:
+        JOB

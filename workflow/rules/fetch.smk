@@ -4,7 +4,7 @@ The rules match only files that are missing, so no edit, upgrade or --forceall f
 again. To refresh a download, delete it.
 """
 
-SEARCH_TALLIES = [
+TALLIES += [
     str(Path(path).with_name("tally.parquet"))
     for path in SOURCES
     if path.startswith("downloads/pubmed/") and path != SOURCES[path]
@@ -15,6 +15,12 @@ workflow.register_resource("searches", 1)
 
 
 rule download:
+    input:
+        recipe=recipe(
+            "medsift.io.fetch.download.download",
+            source=lambda wildcards: SOURCES[f"downloads/files/{wildcards.name}"],
+            fetch=settings.fetch.model_dump(),
+        ),
     output:
         file="downloads/files/{name}",
     log:
@@ -30,14 +36,17 @@ rule download:
     resources:
         mem_mb=memory(500),
         runtime=minutes(120),
-    params:
-        source=lambda wildcards: SOURCES[f"downloads/files/{wildcards.name}"],
-        fetch=settings.fetch.model_dump(),
-    script:
-        "../scripts/download.py"
+    shell:
+        JOB
 
 
 rule search_pubmed:
+    input:
+        recipe=recipe(
+            "medsift.io.fetch.pubmed.save_search",
+            source=lambda wildcards: SOURCES[f"downloads/pubmed/{wildcards.name}/records.xml.gz"],
+            fetch=settings.fetch.model_dump(),
+        ),
     output:
         records="downloads/pubmed/{name}/records.xml.gz",
         pmids="downloads/pubmed/{name}/pmids.txt",
@@ -56,8 +65,5 @@ rule search_pubmed:
         mem_mb=memory(1000),
         runtime=minutes(1440),
         searches=1,
-    params:
-        source=lambda wildcards: SOURCES[f"downloads/pubmed/{wildcards.name}/records.xml.gz"],
-        fetch=settings.fetch.model_dump(),
-    script:
-        "../scripts/search_pubmed.py"
+    shell:
+        JOB

@@ -5,10 +5,17 @@ Writes results/genes/: scores.parquet, metrics.tsv, curves.parquet and claims.ts
 model `best`, suggestions.tsv, suggestions.xlsx and telling_terms.tsv.
 """
 
-GENE_TALLIES = [
-    *expand("results/accounting/features/{kind}.parquet", kind=FEATURE_SETS),
-    "results/accounting/find_members.parquet",
-]
+if settings.genes:
+    RESULTS += expand(
+        "results/genes/{name}",
+        name=["scores.parquet", "metrics.tsv", "curves.parquet", "claims.tsv"],
+    )
+    TALLIES.append("results/accounting/find_members.parquet")
+    if "best" in CATALOGUE.models:
+        RESULTS += expand(
+            "results/genes/{name}",
+            name=["suggestions.tsv", "suggestions.xlsx", "telling_terms.tsv"],
+        )
 
 
 rule genes:
@@ -24,6 +31,10 @@ rule find_members:
         annotations="results/work/genes/annotations.parquet",
         ontology="results/work/genes/ontology.parquet",
         classes="results/work/genes/classes.parquet",
+        recipe=recipe(
+            "medsift.genes.experiment.design.write_design",
+            min_positives=CATALOGUE.min_positives,
+        ),
     output:
         members="results/work/genes/members.parquet",
         cited="results/work/genes/cited.parquet",
@@ -38,11 +49,8 @@ rule find_members:
     resources:
         mem_mb=memory(500, 10),
         runtime=minutes(5),
-    params:
-        code=code_hash("find_members.py"),
-        min_positives=CATALOGUE.min_positives,
-    script:
-        "../scripts/find_members.py"
+    shell:
+        JOB
 
 
 rule score_paper_model:
@@ -53,6 +61,13 @@ rule score_paper_model:
         mentions="results/genes/mentions.parquet",
         members="results/work/genes/members.parquet",
         cited="results/work/genes/cited.parquet",
+        recipe=recipe(
+            "medsift.genes.experiment.paper.score_paper_model",
+            model=lambda wildcards: wildcards.model,
+            seeds=settings.seeds,
+            min_docs=CATALOGUE.min_docs,
+            protocols=CATALOGUE.protocols,
+        ),
     output:
         scores="results/work/genes/scores/{model}.parquet",
     log:
@@ -67,14 +82,8 @@ rule score_paper_model:
     resources:
         mem_mb=memory(3500, 4),
         runtime=minutes(10, 0.2),
-    params:
-        code=code_hash("score_paper_model.py"),
-        model="{model}",
-        seeds=settings.seeds,
-        min_docs=CATALOGUE.min_docs,
-        protocols=CATALOGUE.protocols,
-    script:
-        "../scripts/score_paper_model.py"
+    shell:
+        JOB
 
 
 rule score_best:
@@ -86,6 +95,11 @@ rule score_best:
         ontology="results/work/genes/ontology.parquet",
         members="results/work/genes/members.parquet",
         cited="results/work/genes/cited.parquet",
+        recipe=recipe(
+            "medsift.jobs.gene_ranking.score_best",
+            seeds=settings.seeds,
+            protocols=CATALOGUE.protocols,
+        ),
     output:
         scores="results/work/genes/scores/best.parquet",
     log:
@@ -99,12 +113,8 @@ rule score_best:
     resources:
         mem_mb=memory(2000, 15),
         runtime=minutes(10, 0.2),
-    params:
-        code=code_hash("score_best.py"),
-        seeds=settings.seeds,
-        protocols=CATALOGUE.protocols,
-    script:
-        "../scripts/score_best.py"
+    shell:
+        JOB
 
 
 rule suggest_genes:
@@ -115,6 +125,10 @@ rule suggest_genes:
         names="results/work/genes/names.parquet",
         ontology="results/work/genes/ontology.parquet",
         members="results/work/genes/members.parquet",
+        recipe=recipe(
+            "medsift.jobs.gene_ranking.write_suggestions",
+            min_probability=CATALOGUE.min_probability,
+        ),
     output:
         suggestions="results/genes/suggestions.tsv",
         workbook="results/genes/suggestions.xlsx",
@@ -129,11 +143,8 @@ rule suggest_genes:
     resources:
         mem_mb=memory(2000, 15),
         runtime=minutes(10, 0.2),
-    params:
-        code=code_hash("suggest_genes.py"),
-        min_probability=CATALOGUE.min_probability,
-    script:
-        "../scripts/suggest_genes.py"
+    shell:
+        JOB
 
 
 rule assess_genes:
@@ -145,6 +156,10 @@ rule assess_genes:
         vocabularies=expand("results/features/vocabularies/{kind}.parquet", kind=FEATURE_SETS),
         mentions="results/genes/mentions.parquet",
         members="results/work/genes/members.parquet",
+        recipe=recipe(
+            "medsift.jobs.gene_assessment.write_assessment",
+            min_docs=CATALOGUE.min_docs,
+        ),
     output:
         scores="results/genes/scores.parquet",
         metrics="results/genes/metrics.tsv",
@@ -160,8 +175,5 @@ rule assess_genes:
     resources:
         mem_mb=memory(1500, 2),
         runtime=minutes(5, 0.05),
-    params:
-        code=code_hash("assess_genes.py"),
-        min_docs=CATALOGUE.min_docs,
-    script:
-        "../scripts/assess_genes.py"
+    shell:
+        JOB

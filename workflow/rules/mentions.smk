@@ -9,6 +9,10 @@ from medsift.genes.settings import GeneSettings
 
 CATALOGUE = settings.genes or GeneSettings()
 
+if settings.genes:
+    RESULTS += ["results/genes/mentions.parquet", "results/genes/aliases.tsv"]
+    TALLIES += expand("results/accounting/{job}.parquet", job=["catalogue_genes", "find_mentions"])
+
 
 rule mentions:
     input:
@@ -22,6 +26,12 @@ rule catalogue_genes:
         names_file=local(CATALOGUE.names),
         labels_file=local(CATALOGUE.labels),
         ontology_file=local(CATALOGUE.ontology),
+        recipe=recipe(
+            "medsift.jobs.catalogue.write_catalogue",
+            wanted=lambda wildcards: CATALOGUE.classes,
+            evidence=CATALOGUE.evidence,
+            taxon=CATALOGUE.taxon,
+        ),
     output:
         names="results/work/genes/names.parquet",
         annotations="results/work/genes/annotations.parquet",
@@ -38,13 +48,8 @@ rule catalogue_genes:
     resources:
         mem_mb=memory(2000, 1),
         runtime=minutes(5, 0.01),
-    params:
-        code=code_hash("catalogue_genes.py"),
-        wanted=lambda wildcards: CATALOGUE.classes,
-        evidence=CATALOGUE.evidence,
-        taxon=CATALOGUE.taxon,
-    script:
-        "../scripts/catalogue_genes.py"
+    shell:
+        JOB
 
 
 rule find_mentions:
@@ -54,6 +59,10 @@ rule find_mentions:
         survivors="results/work/survivors.parquet",
         names="results/work/genes/names.parquet",
         mesh=MESH,
+        recipe=recipe(
+            "medsift.jobs.mentions.write_mentions",
+            exclude=lambda wildcards: CATALOGUE.exclude_aliases,
+        ),
     output:
         mentions="results/genes/mentions.parquet",
         aliases="results/genes/aliases.tsv",
@@ -68,8 +77,5 @@ rule find_mentions:
     resources:
         mem_mb=memory(3500, 0),
         runtime=minutes(5, 0.02),
-    params:
-        code=code_hash("find_mentions.py"),
-        exclude=lambda wildcards: CATALOGUE.exclude_aliases,
-    script:
-        "../scripts/find_mentions.py"
+    shell:
+        JOB

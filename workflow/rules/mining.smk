@@ -9,6 +9,7 @@ rule mine_compounds:
     input:
         tokens=expand("results/work/tokens/{batch}.parquet", batch=BATCHES),
         survivors="results/work/survivors.parquet",
+        recipe=recipe("medsift.compounds.mining.mine_compounds"),
     output:
         mined="results/compounds/mined.parquet",
         tally="results/accounting/mine_compounds.parquet",
@@ -22,7 +23,5 @@ rule mine_compounds:
     resources:
         mem_mb=memory(1000, 3),
         runtime=minutes(5, 0.01),
-    params:
-        code=code_hash("mine_compounds.py"),
-    script:
-        "../scripts/mine_compounds.py"
+    shell:
+        JOB

@@ -5,10 +5,6 @@ Writes results/report.html, and its plots as SVG in results/figures/.
 """
 
 SHOWN = {"inputs": "results/work/inputs.parquet"}
-NOT_SHOWN = []
-TALLIES = [*SEARCH_TALLIES, *expand("results/accounting/read/{batch}.parquet", batch=BATCHES)]
-if settings.mesh:
-    TALLIES.append(rules.read_mesh.output.tally)
 
 if BATCHES:
     SHOWN |= {
@@ -16,11 +12,6 @@ if BATCHES:
         "terms": "results/work/terms/terms.parquet",
         "acronyms": "results/work/acronyms.parquet",
     }
-    NOT_SHOWN += ["results/terms/terms.tsv", "results/terms/acronyms.tsv"]
-    TALLIES += expand(
-        "results/accounting/{job}.parquet",
-        job=["survivors", "merge_definitions", "build_lexicon", "rank_terms"],
-    )
 
 if settings.genes:
     SHOWN |= {
@@ -30,18 +21,13 @@ if settings.genes:
         "gene_curves": "results/genes/curves.parquet",
         "gene_claims": "results/genes/claims.tsv",
     }
-    NOT_SHOWN += expand("results/features/{kind}.parquet", kind=FEATURE_SETS)
-    NOT_SHOWN.append("results/genes/scores.parquet")
-    TALLIES += [rules.catalogue_genes.output.tally, rules.find_mentions.output.tally, *GENE_TALLIES]
     if "best" in settings.genes.models:
         SHOWN["suggestions"] = "results/genes/suggestions.tsv"
         SHOWN["telling_terms"] = "results/genes/telling_terms.tsv"
-        NOT_SHOWN.append("results/genes/suggestions.xlsx")
 
 # Every study runs the compound experiment, on the bundled set if it has none of its own.
 SHOWN["compound_metrics"] = "results/compounds/metrics.tsv"
 SHOWN["compound_claims"] = "results/compounds/claims.tsv"
-NOT_SHOWN.append("results/compounds/predictions.parquet")
 if "relations" in COMPOUND_RESULTS:
     SHOWN["relations"] = COMPOUND_RESULTS["relations"]
 
@@ -54,19 +40,25 @@ for key in SHOWN.keys() & {"gene_metrics", "gene_claims", "compound_metrics", "c
         labels=dict(zip(("experiment", "table"), key.split("_"))),
     )
 
-TEMPLATES = sorted((PACKAGE / "report/templates").iterdir())
+
+RESULTS += ["results/report.html", "results/figures"]
 
 
 rule report:
     input:
-        page="results/report.html",
+        RESULTS,
 
 
 rule write_report:
     input:
-        NOT_SHOWN,
         **SHOWN,
-        tallies=TALLIES + COMPOUND_TALLIES,
+        tallies=TALLIES,
+        recipe=recipe(
+            "medsift.jobs.report.write_report",
+            # How the inputs were fetched changes no result, and may name the user.
+            settings=settings.model_dump(exclude={"fetch"}),
+            is_example=IS_EXAMPLE,
+        ),
     output:
         page=report(
             "results/report.html",
@@ -91,13 +83,8 @@ rule write_report:
     resources:
         mem_mb=memory(3000),
         runtime=minutes(5, 0.002),
-    params:
-        code=code_hash("write_report.py") + "".join(map(hash_code, TEMPLATES)),
-        # How the inputs were fetched changes no result, and may name the user.
-        settings=settings.model_dump(exclude={"fetch"}),
-        is_example=IS_EXAMPLE,
-    script:
-        "../scripts/write_report.py"
+    shell:
+        JOB
 
 
 report: "../report/workflow.rst"

@@ -6,6 +6,10 @@ Writes results/terms/terms.tsv, and counts and features under results/work/terms
 
 COUNTING_SETTINGS = settings.terms.model_dump(exclude={"min_frequency"})
 
+if BATCHES:
+    RESULTS.append("results/terms/terms.tsv")
+    TALLIES += expand("results/accounting/{job}.parquet", job=["build_lexicon", "rank_terms"])
+
 
 rule terms:
     input:
@@ -17,6 +21,10 @@ rule terms:
 rule build_lexicon:
     input:
         definitions=["results/work/acronyms.parquet", "results/work/species.parquet"],
+        recipe=recipe(
+            "medsift.annotation.terms.lexicon.write_lexicon",
+            variants=settings.terms.variants,
+        ),
     output:
         lexicon="results/work/terms/lexicon.parquet",
         tally="results/accounting/build_lexicon.parquet",
@@ -31,11 +39,8 @@ rule build_lexicon:
     resources:
         mem_mb=memory(1000, 12),
         runtime=minutes(5, 0.05),
-    params:
-        code=code_hash("build_lexicon.py"),
-        variants=settings.terms.variants,
-    script:
-        "../scripts/build_lexicon.py"
+    shell:
+        JOB
 
 
 rule count_forms:
@@ -44,6 +49,10 @@ rule count_forms:
         definitions="results/work/definitions/{batch}.parquet",
         survivors="results/work/survivors.parquet",
         lexicon="results/work/terms/lexicon.parquet",
+        recipe=recipe(
+            "medsift.jobs.term_counts.write_forms",
+            settings=COUNTING_SETTINGS,
+        ),
     output:
         forms="results/work/terms/forms/{batch}.parquet",
     log:
@@ -56,16 +65,14 @@ rule count_forms:
     resources:
         mem_mb=lambda wildcards, threads, attempt: (500 + 800 * threads) * attempt,
         runtime=minutes(5, 0.02),
-    params:
-        code=code_hash("count_forms.py"),
-        settings=COUNTING_SETTINGS,
-    script:
-        "../scripts/count_forms.py"
+    shell:
+        JOB
 
 
 rule index_mesh:
     input:
         mesh=MESH,
+        recipe=recipe("medsift.terminology.mesh_link.write_mesh_index"),
     output:
         mesh_index="results/work/terms/mesh_index.parquet",
     log:
@@ -79,10 +86,8 @@ rule index_mesh:
     resources:
         mem_mb=memory(1000),
         runtime=minutes(5),
-    params:
-        code=code_hash("index_mesh.py"),
-    script:
-        "../scripts/index_mesh.py"
+    shell:
+        JOB
 
 
 rule rank_terms:
@@ -90,6 +95,10 @@ rule rank_terms:
         forms=expand("results/work/terms/forms/{batch}.parquet", batch=BATCHES),
         survivors="results/work/survivors.parquet",
         mesh_index="results/work/terms/mesh_index.parquet",
+        recipe=recipe(
+            "medsift.terminology.ranking.write_terms",
+            min_frequency=settings.terms.min_frequency,
+        ),
     output:
         terms="results/work/terms/terms.parquet",
         tsv="results/terms/terms.tsv",
@@ -104,16 +113,14 @@ rule rank_terms:
     resources:
         mem_mb=memory(4000),
         runtime=minutes(5, 0.01),
-    params:
-        code=code_hash("rank_terms.py"),
-        min_frequency=settings.terms.min_frequency,
-    script:
-        "../scripts/rank_terms.py"
+    shell:
+        JOB
 
 
 rule pick_term_features:
     input:
         forms=expand("results/work/terms/forms/{batch}.parquet", batch=BATCHES),
+        recipe=recipe("medsift.terminology.features.write_features"),
     output:
         features="results/work/terms/features.parquet",
     log:
@@ -126,10 +133,8 @@ rule pick_term_features:
     resources:
         mem_mb=memory(4000),
         runtime=minutes(5, 0.02),
-    params:
-        code=code_hash("pick_term_features.py"),
-    script:
-        "../scripts/pick_term_features.py"
+    shell:
+        JOB
 
 
 rule count_occurrences:
@@ -138,6 +143,10 @@ rule count_occurrences:
         definitions="results/work/definitions/{batch}.parquet",
         survivors="results/work/survivors.parquet",
         lexicon="results/work/terms/lexicon.parquet",
+        recipe=recipe(
+            "medsift.jobs.term_counts.write_occurrences",
+            settings=COUNTING_SETTINGS,
+        ),
     output:
         occurrences="results/work/terms/occurrences/{batch}.parquet",
     log:
@@ -150,8 +159,5 @@ rule count_occurrences:
     resources:
         mem_mb=memory(2000, 0.5),
         runtime=minutes(5, 0.02),
-    params:
-        code=code_hash("count_occurrences.py"),
-        settings=COUNTING_SETTINGS,
-    script:
-        "../scripts/count_occurrences.py"
+    shell:
+        JOB

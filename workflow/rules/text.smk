@@ -7,6 +7,7 @@ Reads results/work/records/{batch}.parquet. Writes results/work/tokens/{batch}.p
 rule tag:
     input:
         records="results/work/records/{batch}.parquet",
+        recipe=recipe("medsift.jobs.tagging.tag_batch"),
     output:
         tokens="results/work/tokens/{batch}.parquet",
     log:
@@ -19,7 +20,5 @@ rule tag:
     resources:
         mem_mb=lambda wildcards, threads, attempt: (400 + 600 * threads) * attempt,
         runtime=minutes(5, 0.02),
-    params:
-        code=code_hash("tag.py"),
-    script:
-        "../scripts/tag.py"
+    shell:
+        JOB

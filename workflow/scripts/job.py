@@ -1,15 +1,12 @@
-"""What every script does around its one library call: paths, threads, the log and errors.
-
-Scripts import this first, so that it can prepare the process before the library loads.
-"""
+"""Runs one job from its recipe: python job.py RECIPE LOG THREADS."""
 
 import gc
 import logging
 import os
 import sys
-from collections.abc import Callable
+from importlib import import_module
+from inspect import signature
 from pathlib import Path
-from typing import Any
 
 # A checkout runs its own library, which a conda environment has no other way to find.
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "src"))
@@ -19,7 +16,8 @@ os.environ.update(OPENBLAS_NUM_THREADS="1", VECLIB_MAXIMUM_THREADS="1")
 
 import pyarrow as pa
 
-from medsift.errors import PROBLEMS, InputError
+from medsift.core.errors import PROBLEMS, InputError
+from medsift.jobs.recipes import read_recipe
 
 
 class HiddenPandas:
@@ -37,21 +35,23 @@ sys.meta_path.remove(HiddenPandas)
 gc.set_threshold(100_000)
 
 
-def run(snakemake: Any, function: Callable[..., object], **extra: Any) -> None:
-    """Call `function` with the rule's named inputs, outputs and params as keyword arguments."""
-    logging.basicConfig(
-        filename=snakemake.log[0], filemode="w", level="INFO", format="%(asctime)s %(message)s"
-    )
+def run(recipe_file: str, log: str, threads: str) -> None:
+    """Call the recipe's function, with its files and settings as keyword arguments."""
+    recipe = read_recipe(Path(recipe_file))
+    module, _, name = recipe["function"].rpartition(".")
+    function = getattr(import_module(module), name)
+    logging.basicConfig(filename=log, filemode="w", level="INFO", format="%(asctime)s %(message)s")
     logging.captureWarnings(True)
     if PROBLEMS.exists():
         _pass_on_warnings()
-    files = {**_paths(snakemake.input), **_paths(snakemake.output)}
-    settings = {name: value for name, value in snakemake.params.items() if name != "code"}
+    arguments = _paths(recipe["inputs"] | recipe["outputs"]) | recipe["settings"]
+    if "workers" in signature(function).parameters:
+        arguments["workers"] = int(threads)
     if "pandas" in sys.modules:
         pa.table({}).to_pandas()  # This job does use pandas, so let Arrow find it.
     gc.freeze()  # Spares forked workers a copy of the imports, and the exit a walk through them.
     try:
-        function(**files, **settings, **extra)
+        function(**arguments)
     except InputError as error:
         _stop(error)
     except Exception:
@@ -76,8 +76,12 @@ def _stop(error: InputError) -> None:
     sys.exit(1)
 
 
-def _paths(files: Any) -> dict[str, Path | list[Path]]:
+def _paths(files: dict[str, str | list[str]]) -> dict[str, Path | list[Path]]:
     return {
         name: Path(value) if isinstance(value, str) else [Path(item) for item in value]
         for name, value in files.items()
     }
+
+
+if __name__ == "__main__":
+    run(*sys.argv[1:])

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from medsift.arrays import Floats
-from medsift.evaluation.claims import Estimate, resample_weights
+from medsift.core.arrays import Floats
+from medsift.core.claims import Estimate, resample_weights
 
 BINS = 10
 

@@ -15,8 +15,8 @@ from scipy.linalg import cho_solve, cholesky
 from scipy.linalg.lapack import strtri
 from sklearn.linear_model import LogisticRegression
 
-from medsift.arrays import Bools, Floats
 from medsift.compounds.features import Features
+from medsift.core.arrays import Bools, Floats
 
 RIDGE = 0.07
 MODIFIER, HEAD, BOTH, HEAD_SQUARED = 0.1, 0.17, 0.52, 0.21  # The kernel's terms.

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from medsift.arrays import Floats
 from medsift.compounds.accuracy import Bootstrap
 from medsift.compounds.names import deepest_mesh
-from medsift.evaluation.claims import Estimate, Verdict, joint_verdict
+from medsift.core.arrays import Floats
+from medsift.core.claims import Estimate, Verdict, joint_verdict
 
 MATCHES = "MeSH matches the lexical network with far fewer inputs"
 BEAT_LOGISTIC = "Both networks beat logistic regression"

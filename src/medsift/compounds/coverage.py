@@ -7,10 +7,10 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from medsift.accounting import Tally
 from medsift.compounds.mapping import UNKNOWN, NounMapper
-from medsift.database import connect
-from medsift.tsv import stream_tsv
+from medsift.core.accounting import Tally
+from medsift.core.database import connect
+from medsift.io.tsv import stream_tsv
 
 COLUMNS = ["noun", "count", "method", "tree_number", "category"]
 NOUNS_AT_ONCE = 50_000

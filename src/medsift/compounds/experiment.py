@@ -8,16 +8,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from medsift.accounting import Tally
 from medsift.compounds.coverage import load_mapper, write_nouns
 from medsift.compounds.features import describer
 from medsift.compounds.labelled import Labelled, Split, collect, make_splits, shrink, unseen_cases
 from medsift.compounds.models import UNSEEDED, Outcome, Trainer, encode
 from medsift.compounds.names import curve_models
-from medsift.errors import InputError
-from medsift.parallel import map_in_order
-from medsift.progress import progress
-from medsift.readers.compounds import read_examples
+from medsift.core.accounting import Tally
+from medsift.core.errors import InputError
+from medsift.core.parallel import map_in_order
+from medsift.core.progress import progress
+from medsift.io.readers.compounds import read_examples
 
 Task = tuple[str, Split]
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from medsift.arrays import Floats, Ints
 from medsift.compounds.labelled import Texts
 from medsift.compounds.mapping import NounMapper
 from medsift.compounds.nouns import NounVectors, NounViews
 from medsift.compounds.pretrained import PretrainedEncoder
+from medsift.core.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from medsift.accounting import Tally
-from medsift.arrays import Bools, Ints, among
-from medsift.readers.compounds import Example
+from medsift.core.accounting import Tally
+from medsift.core.arrays import Bools, Ints, among
+from medsift.io.readers.compounds import Example
 
 Texts = NDArray[np.object_]
 

@@ -16,8 +16,8 @@ from medsift.compounds.accuracy import (
 )
 from medsift.compounds.claims import judge_claims
 from medsift.compounds.published import published_rows
-from medsift.evaluation.claims import Estimate
-from medsift.tsv import write_tsv
+from medsift.core.claims import Estimate
+from medsift.io.tsv import write_tsv
 
 COLUMNS = [
     *("data", "metric", "model", "split", "group", "predicted"),

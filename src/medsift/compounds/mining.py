@@ -11,12 +11,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from medsift.accounting import Tally
-from medsift.arrays import Bools, Ints, matches, rewrite
-from medsift.database import connect
-from medsift.progress import progress
+from medsift.core.accounting import Tally
+from medsift.core.arrays import Bools, Ints, matches, rewrite
+from medsift.core.database import connect
+from medsift.core.progress import progress
+from medsift.jobs.token_store import read_tokens
 from medsift.text.plurals import singulars
-from medsift.text.store import read_tokens
 from medsift.text.tags import NOUNS, has_tag
 from medsift.text.tokens import Tokens
 

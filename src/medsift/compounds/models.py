@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from medsift.arrays import Bools, Floats
 from medsift.compounds.best import RelationClassifier
 from medsift.compounds.encoders import MeshEncoder, lexical_encoder
 from medsift.compounds.features import Features
 from medsift.compounds.labelled import Labelled, Split, Texts
 from medsift.compounds.network import ConjugateGradientNetwork
+from medsift.core.arrays import Bools, Floats
 
 UNSEEDED = ("lexical-lr", "best")  # The same training rows always give the same model.
 

@@ -10,8 +10,8 @@ from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets, is_multilabel
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
-from medsift.arrays import Floats
 from medsift.compounds.training import Problem, minimise
+from medsift.core.arrays import Floats
 
 
 class ConjugateGradientNetwork(ClassifierMixin, BaseEstimator):  # type: ignore[misc]

@@ -22,9 +22,9 @@ from sklearn.feature_extraction import FeatureHasher
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import safe_sparse_dot
 
-from medsift.arrays import Floats, Ints, offsets_of
 from medsift.compounds.mapping import NounMapper, levels
 from medsift.compounds.mesh_index import MeshIndex, Votes
+from medsift.core.arrays import Floats, Ints, offsets_of
 from medsift.text.spelling import americanise
 
 # Each view's share of the likeness of two nouns.

@@ -7,15 +7,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from medsift.accounting import Tally
 from medsift.compounds.best import RelationClassifier
 from medsift.compounds.coverage import load_mapper
 from medsift.compounds.features import describer
 from medsift.compounds.labelled import collect
-from medsift.progress import progress
-from medsift.readers.compounds import read_compounds, read_examples
-from medsift.readers.tables import in_chunks
-from medsift.tsv import stream_tsv
+from medsift.core.accounting import Tally
+from medsift.core.progress import progress
+from medsift.io.readers.compounds import read_compounds, read_examples
+from medsift.io.readers.tables import in_chunks
+from medsift.io.tsv import stream_tsv
 
 ROWS_AT_ONCE = 50_000
 DIGITS = 3

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from medsift.arrays import Floats
 from medsift.compounds.labelled import Texts
-from medsift.errors import InputError
-from medsift.progress import progress
+from medsift.core.arrays import Floats
+from medsift.core.errors import InputError
+from medsift.core.progress import progress
 
 BATCH = 256
 MAX_TOKENS = 48

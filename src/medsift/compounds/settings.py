@@ -4,7 +4,7 @@ from typing import Literal, get_args
 
 from pydantic import Field, PositiveInt
 
-from medsift.settings_base import Section
+from medsift.core.section import Section
 
 Model = Literal["lexical-lr", "lexical-nn", "mesh2", "mesh3", "mesh4", "mesh5", "mesh6", "best"]
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from medsift.arrays import Floats
+from medsift.core.arrays import Floats
 
 DAMPING = 10  # Keeps the weights of the rarest inputs from racing ahead of the rest.
 FIRST_SPREAD = 0.3  # Of the hidden units' first sums. Near zero lies a saddle point.

@@ -4,7 +4,7 @@ from typing import Literal, get_args
 
 from pydantic import Field
 
-from medsift.settings_base import Section
+from medsift.core.section import Section
 
 Model = Literal["words", "lemmas", "stems", "terms", "words+terms", "pmids", "best"]
 Protocol = Literal["paper", "disjoint", "halved", "uncited"]

@@ -17,7 +17,7 @@ MISSING = "–"
 
 def render_page(**context: Any) -> str:
     environment = Environment(
-        loader=PackageLoader("medsift.report"),
+        loader=PackageLoader("medsift.report", "templates"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

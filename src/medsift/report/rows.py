@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from medsift.database import connect
+from medsift.core.database import connect
 
 Row = dict[str, Any]
 

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from medsift.arrays import Bools, Ints, among
+from medsift.core.arrays import Bools, Ints, among, offsets_of
 
 # With combining accents, the soft hyphen and the increment sign that is often typed for a delta.
 _ALNUM = r"[\w\u0300-\u036f\u00ad∆]"
@@ -61,11 +61,12 @@ class Pieces(NamedTuple):
     starts: Ints  # Per chunk: its first token.
     counts: Ints  # Per chunk: how many tokens it has, which may be none.
     text: pa.StringArray  # Per token.
-    spaced: Bools  # Per token: it opens its chunk, or follows a space that is not ASCII.
+    spaced: Bools  # Per token: it opens its chunk, or follows some other kind of space.
+    offset: Ints  # Per token: the characters before it in its chunk.
 
 
 def cut_chunks(chunks: pa.StringArray) -> Pieces:
-    """Tokenise chunks that hold no ASCII white space."""
+    """Tokenise chunks that hold no plain space and no line end."""
     is_plain = pc.ascii_is_alnum(chunks)
     plain = np.asarray(is_plain)
     rest = _cut_by_pattern(chunks.filter(pc.invert(is_plain)))
@@ -73,7 +74,9 @@ def cut_chunks(chunks: pa.StringArray) -> Pieces:
     starts[plain] = len(rest.text) + np.arange(plain.sum())
     starts[~plain], counts[~plain] = rest.starts, rest.counts
     text = pa.concat_arrays([rest.text, chunks.filter(is_plain)])
-    return Pieces(starts, counts, text, np.append(rest.spaced, np.ones(plain.sum(), bool)))
+    spaced = np.append(rest.spaced, np.ones(plain.sum(), bool))
+    offset = np.append(rest.offset, np.zeros(plain.sum(), np.int32))
+    return Pieces(starts, counts, text, spaced, offset)
 
 
 def _cut_by_pattern(chunks: pa.StringArray) -> Pieces:
@@ -83,4 +86,7 @@ def _cut_by_pattern(chunks: pa.StringArray) -> Pieces:
     gap = np.asarray(pc.utf8_is_space(found)) | among(found, _INVISIBLE_SPACES)
     stops = np.cumsum(~gap)[ends_chunk]
     counts = np.diff(stops, prepend=0)
-    return Pieces(stops - counts, counts, found.filter(~gap), np.roll(gap, 1)[~gap])
+    place = offsets_of(np.asarray(pc.utf8_length(found)))[:-1]
+    offset = place - np.maximum.accumulate(place * np.roll(ends_chunk, 1))
+    spaced = np.roll(gap, 1)[~gap]
+    return Pieces(stops - counts, counts, found.filter(~gap), spaced, offset[~gap].astype(np.int32))

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from medsift.arrays import Bools, Ints
+from medsift.core.arrays import Bools, Ints
 from medsift.text.forms import Forms
 from medsift.text.tagger_model import CANDIDATES, hash_features
 from medsift.text.tags import has_tag

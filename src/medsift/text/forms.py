@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from medsift.arrays import Ints, matches
+from medsift.core.arrays import Ints, matches
 from medsift.text.tagger_model import SCALE, Candidates, Lexicon, Linear, hash_features
 from medsift.text.tags import TAGS
 

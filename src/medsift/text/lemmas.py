@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from medsift.arrays import matches
+from medsift.core.arrays import matches
 from medsift.text.inflections import positive_degree, verb_base
 from medsift.text.plurals import singulars
 from medsift.text.tags import TAGS

@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from medsift.arrays import Ints, matches
+from medsift.core.arrays import Ints, matches
 from medsift.text.tokens import Tokens
 
 _PLAIN = {

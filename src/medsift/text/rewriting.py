@@ -4,7 +4,7 @@ import re
 
 import pyarrow as pa
 
-from medsift.arrays import Bools, matches
+from medsift.core.arrays import Bools, matches
 
 
 class Endings:

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from medsift.arrays import Bools, Ints, among, matches
+from medsift.core.arrays import Bools, Ints, among, matches
 from medsift.text.stop_words import STOP_WORDS
 from medsift.text.tokens import Tokens
 
@@ -86,6 +86,7 @@ def _attach(tokens: Tokens, stops: Ints) -> Tokens:
         lengths=tokens.lengths - np.bincount(documents, minlength=len(tokens.ids)).astype(np.int32),
         words=pa.concat_arrays([tokens.words, dotted]),
         word=word[keep],
+        start=tokens.start[keep],
         spaced=tokens.spaced[keep],
         opens_sentence=tokens.opens_sentence[keep],
         tag=tokens.tag[len(stops) :],

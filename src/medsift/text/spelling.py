@@ -3,7 +3,7 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from medsift.arrays import matches, rewrite
+from medsift.core.arrays import matches, rewrite
 
 _IN_OUR = "tum|col|behavi|fav|flav|lab|neighb|od|hum|arb|vap|vig|rig|hon|endeav|arm|sav|rum"
 _IN_RE = "fib|cent|met|lit|tit|calib|theat|goit|spect|lust|och|meag|somb"

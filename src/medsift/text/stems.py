@@ -4,7 +4,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from nltk.stem.porter import PorterStemmer
 
-from medsift.arrays import matches, rewrite
+from medsift.core.arrays import matches, rewrite
 
 # Every rule needs one of these endings. Most distinct words, such as symbols, have none.
 STEMMABLE = "([esy]|ed|ing|[alu]l|[clt]i|[eo]r|ion|ism|ic|nt|ou)$"

@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from medsift.arrays import Ints
+from medsift.core.arrays import Ints
 from medsift.text.context import FirstPass, SecondPass, Sentences
 from medsift.text.forms import look_up
 from medsift.text.normalising import normalise

@@ -12,10 +12,11 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from medsift.arrays import Ints
+from medsift.core.arrays import Ints
+from medsift.core.bundled import DATA
 from medsift.text.tags import TAGS
 
-BUNDLED = Path(__file__).parents[1] / "data" / "tagger.npz"
+BUNDLED = DATA / "tagger.npz"
 SCALE = 8  # Score points per unit of natural log odds.
 FLOOR = -10 * SCALE  # No candidate scores lower out of context, so context can still choose it.
 CANDIDATES = 5  # Tags that a word can take.

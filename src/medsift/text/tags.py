@@ -1,6 +1,6 @@
 """The Penn Treebank tags, as small integers."""
 
-from medsift.arrays import Bools, Ints, any_of
+from medsift.core.arrays import Bools, Ints, any_of
 
 # Proper nouns count as nouns: GENIA and CRAFT disagree on which names are proper.
 TAGS = (

@@ -7,7 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from medsift.arrays import Bools, Ints, offsets_of, owners, ranges
+from medsift.core.arrays import Bools, Ints, offsets_of, owners, ranges
+
+_PER_TOKEN = ("word", "start", "spaced", "opens_sentence", "tag")
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,7 @@ class Tokens:
     lengths: Ints  # Tokens per document.
     words: pa.StringArray  # The distinct tokens, as written.
     word: Ints  # Per token: its place in `words`.
+    start: Ints  # Per token: its first character's place in `title + " " + abstract`.
     spaced: Bools  # Per token: white space comes before it.
     opens_sentence: Bools  # Per token. A title's and an abstract's first token always do.
     tag: Ints  # Per token: its place in `tags.TAGS`. All zero until tagged.
@@ -40,6 +43,10 @@ class Tokens:
         """Each sentence's first token, then the number of tokens."""
         return np.append(np.flatnonzero(self.opens_sentence), len(self))
 
+    def end(self, places: Ints) -> Ints:
+        """For each of these tokens: the place just past its last character."""
+        return np.add(self.start[places], self._word_lengths[self.word[places]])
+
     def sentence_in_document(self, places: Ints) -> Ints:
         """For each of these tokens: its sentence's number, counted within its document."""
         first_token = offsets_of(self.lengths)[self.document[places]]
@@ -50,10 +57,8 @@ class Tokens:
         if keep.all():
             return self
         kept = np.repeat(keep, self.lengths)
-        columns = (self.word, self.spaced, self.opens_sentence, self.tag)
-        word, spaced, opens_sentence, tag = (column[kept] for column in columns)
-        ids, lengths = self.ids.filter(keep), self.lengths[keep]
-        return Tokens(ids, lengths, self.words, word, spaced, opens_sentence, tag)  # type: ignore[arg-type]
+        columns = {name: getattr(self, name)[kept] for name in _PER_TOKEN}
+        return Tokens(self.ids.filter(keep), self.lengths[keep], self.words, **columns)
 
     def text(self, starts: Ints, stops: Ints) -> pa.StringArray:
         """Each span of tokens as it was written, with white space reduced to single spaces."""
@@ -63,6 +68,10 @@ class Tokens:
         spaced[offsets[:-1][stops > starts]] = False
         pieces = self._words_then_spaced.take(self.word[positions] + len(self.words) * spaced)
         return pc.binary_join(pa.ListArray.from_arrays(offsets, pieces), "")
+
+    @cached_property
+    def _word_lengths(self) -> Ints:
+        return np.asarray(pc.utf8_length(self.words))
 
     @cached_property
     def _words_then_spaced(self) -> pa.StringArray:

@@ -3,6 +3,11 @@
 import unicodedata
 from functools import lru_cache
 
+_GREEK_NAMES = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma "
+    "tau upsilon phi chi psi omega"
+)
+GREEK_LETTERS = dict(zip(_GREEK_NAMES.split(), "αβγδεζηθικλμνξοπρστυφχψω", strict=True))
 _LOOK_ALIKES = str.maketrans("‐‑‒–—−′’∆ß", "------''Δβ")
 
 

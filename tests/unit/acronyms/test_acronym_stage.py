@@ -2,8 +2,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from medsift.acronyms import stage
-from medsift.corpus import survivors
+from medsift.jobs import acronyms as stage
+from medsift.jobs import survivors
 
 BATCHES = {
     "first": [

@@ -1,8 +1,8 @@
 import random
 from functools import cache
 
-from medsift.acronyms.alignment import INITIAL_GAIN, INNER_GAIN, align
-from medsift.acronyms.windows import Piece, read_characters, read_windows
+from medsift.annotation.acronyms.alignment import INITIAL_GAIN, INNER_GAIN, align
+from medsift.annotation.acronyms.windows import Piece, read_characters, read_windows
 
 WIDTH = 60
 

@@ -3,8 +3,8 @@ import random
 import pyarrow as pa
 import pytest
 
-from medsift.acronyms import definitions
-from medsift.acronyms.definitions import SCHEMA, find_definitions
+from medsift.annotation.acronyms import definitions
+from medsift.annotation.acronyms.definitions import SCHEMA, find_definitions
 
 # The text, then each short form with its long form.
 DEFINED = [

@@ -2,7 +2,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from medsift.compounds.mapping import NounMapper
-from medsift.readers.mesh import Descriptor, descriptor_table
+from medsift.io.readers.mesh import Descriptor, descriptor_table
 
 DESCRIPTORS = [
     ("Liver", "Livers", "A03.620"),

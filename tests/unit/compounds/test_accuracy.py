@@ -5,7 +5,7 @@ from sklearn.metrics import f1_score
 
 from medsift.compounds import claims
 from medsift.compounds.accuracy import Bootstrap, calibration_error, mark_hits
-from medsift.evaluation.claims import Estimate
+from medsift.core.claims import Estimate
 
 
 def predictions(relation, top1, **columns):

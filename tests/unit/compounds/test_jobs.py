@@ -11,7 +11,7 @@ from medsift.compounds.experiment import run_experiment
 from medsift.compounds.metrics import score_experiment
 from medsift.compounds.prediction import predict_relations
 from medsift.compounds.pretrained import PretrainedEncoder
-from medsift.errors import InputError
+from medsift.core.errors import InputError
 
 ORGANS = ["liver", "kidney", "lung", "brain", "spleen", "heart", "skin", "bone"]
 HEADS = {

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from medsift.accounting import Tally
 from medsift.compounds.labelled import Split, collect, make_splits, shrink, unseen_cases
-from medsift.errors import InputError
-from medsift.readers.compounds import Example, read_compounds, read_examples
+from medsift.core.accounting import Tally
+from medsift.core.errors import InputError
+from medsift.io.readers.compounds import Example, read_compounds, read_examples
 
 CLEAN = "modifier\thead\trelation\nlung\tabscess\tlocation|defect\nAIDS\tpatient\tperson\n"
 

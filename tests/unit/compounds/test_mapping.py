@@ -2,10 +2,10 @@ import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 
-from medsift.bundled import BUNDLED_MESH
 from medsift.compounds.coverage import map_mined_nouns
 from medsift.compounds.mapping import common_nouns
 from medsift.compounds.mesh_index import head_word
+from medsift.core.bundled import BUNDLED_MESH
 
 
 @pytest.mark.parametrize(

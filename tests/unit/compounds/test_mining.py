@@ -7,10 +7,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from medsift.accounting import Tally
 from medsift.compounds.mining import find_compounds, mine_compounds, write_counts
-from medsift.corpus import survivors
-from medsift.text.store import write_tokens
+from medsift.core.accounting import Tally
+from medsift.jobs import survivors
+from medsift.jobs.token_store import write_tokens
 from medsift.text.tags import TAGS
 from medsift.text.tokens import Tokens
 
@@ -30,6 +30,7 @@ def tagged(documents):
         lengths=np.array([names.count(name) for name in documents], np.int32),
         words=encoded.dictionary,
         word=encoded.indices.to_numpy(),
+        start=np.zeros(len(rows), np.int32),
         spaced=np.ones(len(rows), bool),
         opens_sentence=np.array(opens, bool),
         tag=np.array([TAGS.index(tag) for tag in tags], np.uint8),

@@ -4,15 +4,15 @@ import random
 import pyarrow.parquet as pq
 import pytest
 
-from medsift.corpus import records
-from medsift.corpus.checksums import list_inputs
-from medsift.corpus.documents import write_corpus
-from medsift.corpus.duplicates import find_survivors
-from medsift.corpus.folders import fingerprint, text_root
-from medsift.corpus.mesh import convert_mesh
-from medsift.corpus.read import read_batch
-from medsift.errors import InputError
-from medsift.readers.record import Record
+from medsift.core.errors import InputError
+from medsift.io.folders import text_root
+from medsift.io.readers.record import Record
+from medsift.jobs import records
+from medsift.jobs.checksums import list_inputs
+from medsift.jobs.corpus import write_corpus
+from medsift.jobs.duplicates import find_survivors
+from medsift.jobs.mesh import convert_mesh
+from medsift.jobs.read import read_batch
 from support.medline import article, article_set, deletion
 
 
@@ -148,14 +148,6 @@ def test_text_files_of_one_name_in_two_folders_stay_apart(tmp_path):
     output = read(tmp_path, folders, text_root=text_root(map(str, folders)))
     assert [row["id"] for row in rows(output)] == ["cases/1", "30001", "controls/1"]
     assert counts(tmp_path / "tally")["dropped", "empty text file"] == 1
-
-
-def test_a_folders_fingerprint_follows_its_files(tmp_path):
-    file = write(tmp_path / "texts/a.txt", "One.")
-    before = fingerprint([str(file.parent)])
-    assert fingerprint([str(file.parent)]) == before
-    write(file, "Edited.")
-    assert fingerprint([str(file.parent)]) != before
 
 
 def test_inputs_are_listed_with_checksums_under_the_studys_names(tmp_path):

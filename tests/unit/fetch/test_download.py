@@ -5,8 +5,8 @@ import tarfile
 
 import pytest
 
-from medsift.errors import InputError
-from medsift.fetch.download import download
+from medsift.core.errors import InputError
+from medsift.io.fetch.download import download
 
 TEXT = b"".join(b"line %d of a table\n" % n for n in range(2000))
 GZIP = gzip.compress(TEXT)

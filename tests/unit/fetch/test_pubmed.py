@@ -8,8 +8,8 @@ import pyarrow.parquet as pq
 import pytest
 from lxml import etree
 
-from medsift.errors import InputError
-from medsift.fetch.pubmed import PAGE, save_search
+from medsift.core.errors import InputError
+from medsift.io.fetch.pubmed import PAGE, save_search
 from support.medline import article
 
 KEY = "0123made0up0key"

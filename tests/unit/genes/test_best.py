@@ -15,7 +15,7 @@ from medsift.genes.best.phrases import Texts, Vocabulary
 from medsift.genes.experiment.protocols import split_genes
 from medsift.genes.experiment.trials import Experiment, Task
 from medsift.genes.features.words import split_words
-from medsift.genes.ontology import Ontology
+from medsift.ontology.graph import Ontology
 from support.gene_study import invent_study
 
 STUDY = invent_study()

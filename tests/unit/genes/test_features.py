@@ -7,9 +7,9 @@ import pyarrow.parquet as pq
 import pytest
 
 from medsift.genes.features.counts import Counts
-from medsift.genes.features.stage import write_pmid_features, write_word_features
 from medsift.genes.features.terms import count_terms, names_a_gene
 from medsift.genes.features.words import count_lemmas, count_words, merge_stems, split_words
+from medsift.jobs.gene_features import write_pmid_features, write_word_features
 from support.gene_study import Study, invent_study
 
 

@@ -6,11 +6,11 @@ import pandas as pd
 import pytest
 from sklearn.metrics import average_precision_score
 
-from medsift.genes.assessment.stage import write_assessment
-from medsift.genes.best.stage import score_best, write_suggestions
 from medsift.genes.experiment.design import write_design
 from medsift.genes.experiment.paper import score_paper_model
-from medsift.genes.features.stage import write_pmid_features, write_word_features
+from medsift.jobs.gene_assessment import write_assessment
+from medsift.jobs.gene_features import write_pmid_features, write_word_features
+from medsift.jobs.gene_ranking import score_best, write_suggestions
 from support.gene_study import invent_study
 
 RUN = {"seeds": 2, "protocols": ["paper", "disjoint", "uncited"]}

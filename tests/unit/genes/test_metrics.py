@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from medsift.evaluation.claims import resample_weights
+from medsift.core.claims import resample_weights
 from medsift.genes.assessment.claims import judge_claims
 from medsift.genes.assessment.ranking import METRICS, RECALLS, measure_ranking, precision_curve
 from medsift.genes.assessment.runs import Run, Scope, Summary

@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from medsift.errors import InputError
+from medsift.core.errors import InputError
 from medsift.genes.experiment.design import write_design
 from medsift.genes.experiment.membership import GeneClass, cited_documents
 from medsift.genes.experiment.protocols import corpus_parts, split_genes

@@ -6,9 +6,9 @@ import pyarrow as pa
 import pytest
 from scipy.special import expit
 
-from medsift.genes.best import workbook
 from medsift.genes.best.model import Learner
 from medsift.genes.best.suggestions import calibrate, cross_fit, deal_folds, suggest
+from medsift.io import workbook
 from support.gene_study import SUBJECTS, annotation, invent_study
 
 BASE = invent_study()

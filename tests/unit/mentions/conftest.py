@@ -3,14 +3,14 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from medsift.acronyms.definitions import find_definitions
-from medsift.bundled import BUNDLED_MESH
+from medsift.annotation.acronyms.definitions import find_definitions
+from medsift.annotation.genes.forms import Judge
+from medsift.annotation.genes.lexicon import Lexicon
+from medsift.annotation.genes.matcher import match_names
+from medsift.annotation.genes.vocabulary import Vocabulary
+from medsift.core.bundled import BUNDLED_MESH
 from medsift.genes.catalogue.register import name_table
-from medsift.genes.mentions.forms import Judge
-from medsift.genes.mentions.lexicon import Lexicon
-from medsift.genes.mentions.matcher import match_names
-from medsift.genes.mentions.vocabulary import Vocabulary
-from medsift.readers.gene_names import Name
+from medsift.io.readers.gene_names import Name
 from medsift.text.tagger import tag
 from medsift.text.tokeniser import tokenise
 

@@ -1,9 +1,9 @@
 import pandas as pd
 import pytest
 
-from medsift.errors import InputError
-from medsift.genes.catalogue.stage import write_catalogue
-from medsift.genes.ontology import Ontology
+from medsift.core.errors import InputError
+from medsift.jobs.catalogue import write_catalogue
+from medsift.ontology.graph import Ontology
 
 OBO = """format-version: 1.2
 

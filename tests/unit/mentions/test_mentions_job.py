@@ -3,14 +3,14 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from medsift.acronyms.stage import write_definitions
-from medsift.corpus import survivors
-from medsift.errors import InputError
+from medsift.core.errors import InputError
 from medsift.genes.catalogue.register import name_table
-from medsift.genes.mentions.stage import write_mentions
-from medsift.readers.gene_names import Name
-from medsift.readers.mesh import Descriptor, descriptor_table
-from medsift.text.store import write_tokens
+from medsift.io.readers.gene_names import Name
+from medsift.io.readers.mesh import Descriptor, descriptor_table
+from medsift.jobs import survivors
+from medsift.jobs.acronyms import write_definitions
+from medsift.jobs.mentions import write_mentions
+from medsift.jobs.token_store import write_tokens
 from medsift.text.tokeniser import tokenise
 
 NAMES = [Name("G1", "ZIG1", "symbol"), Name("G1", "zigzag 1", "name"), Name("G2", "not", "symbol")]

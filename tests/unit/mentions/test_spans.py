@@ -2,9 +2,9 @@ import random
 
 import pyarrow as pa
 
-from medsift.genes.mentions.lexicon import Lexicon
-from medsift.genes.mentions.spans import atomise, find_spans
-from medsift.genes.mentions.spelling import key_of
+from medsift.annotation.genes.lexicon import Lexicon
+from medsift.annotation.genes.spans import atomise, find_spans
+from medsift.annotation.genes.spelling import key_of
 from medsift.text.tokeniser import tokenise
 
 PIECES = ["ab", "AB", "Cd", "1", "12", "2", "-", " ", " ", ";", "α", "alpha", "'", ". The "]

@@ -3,10 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from medsift.corpus import batches
-from medsift.corpus.batches import plan_batches
-from medsift.errors import InputError
-from medsift.fetch.sources import local_path
+from medsift.core.errors import InputError
+from medsift.io.fetch.sources import local_path
+from medsift.jobs import batches
+from medsift.jobs.batches import plan_batches
 
 
 @pytest.fixture(autouse=True)

@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from medsift.cli import PROFILES, STUDIES, main, with_shipped_paths
-from medsift.errors import InputError
+from medsift.core.errors import InputError
 from medsift.settings import Settings, load_settings
 
 

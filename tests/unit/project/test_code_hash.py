@@ -2,10 +2,13 @@ import ast
 
 import pytest
 
-from medsift.code_hash import PACKAGE, _needs, hash_code
+from medsift.jobs.code_hash import PACKAGE, _needs, hash_code
 
 FILES = {
-    "script.py": "from medsift.stage import work",
+    "medsift/job.py": 'from medsift.stage import work\nFOLDER = "pages"',
+    "medsift/pages/deep/page.html": "",
+    "medsift/part/__init__.py": "from medsift.hidden import name",
+    "medsift/hidden.py": "",
     "medsift/stage.py": "from medsift.part import (\n    plain,\n    other as name,\n)",
     "medsift/part/plain.py": "def f():\n    import medsift.late",
     "medsift/part/other.py": "from medsift.stage import cycle\nMODEL = 'model.bin'",
@@ -21,11 +24,11 @@ def hash_of(folder, edited=None):
     for name, text in FILES.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text + "\n# edit" * (name == edited))
-    return hash_code(folder / "script.py", folder / "medsift")
+    return hash_code("medsift.job", folder / "medsift")
 
 
 @pytest.mark.parametrize("edited", FILES)
-def test_just_the_files_that_a_script_reaches_count(tmp_path, edited):
+def test_just_the_files_that_a_job_reaches_count(tmp_path, edited):
     same = hash_of(tmp_path / "here") == hash_of(tmp_path / "moved", edited)
     assert same == (edited in UNREACHED)
 

@@ -2,7 +2,7 @@ import pytest
 import yaml
 
 from medsift.cli import PROJECT, STUDIES
-from medsift.errors import InputError
+from medsift.core.errors import InputError
 from medsift.settings import Settings, commented_defaults, load_settings, with_example
 
 CONFIG = (PROJECT / "config.yaml").read_text(encoding="utf-8")

@@ -6,10 +6,10 @@ import textwrap
 
 import pytest
 
-from medsift.errors import InputError
-from medsift.readers import abstracts
-from medsift.readers.abstracts import read_abstracts
-from medsift.readers.record import Record
+from medsift.core.errors import InputError
+from medsift.io.readers import abstracts
+from medsift.io.readers.abstracts import read_abstracts
+from medsift.io.readers.record import Record
 from support.medline import article, article_set, medline_record
 
 TITLE = "Ca2+ waves in β cells"

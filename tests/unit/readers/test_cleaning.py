@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from medsift.readers.markup import plain_text
-from medsift.readers.record import bare_headings, make_record
-from medsift.readers.sections import prose
+from medsift.io.readers.markup import plain_text
+from medsift.io.readers.record import bare_headings, make_record
+from medsift.io.readers.sections import prose
 
 
 @pytest.mark.parametrize(

@@ -2,10 +2,10 @@ import gzip
 
 import pytest
 
-from medsift.accounting import Tally
-from medsift.errors import InputError
-from medsift.readers.gene_labels import read_labels
-from medsift.readers.gene_names import read_names
+from medsift.core.accounting import Tally
+from medsift.core.errors import InputError
+from medsift.io.readers.gene_labels import read_labels
+from medsift.io.readers.gene_names import read_names
 
 
 def tabs(*rows):

@@ -3,9 +3,9 @@ import gzip
 import pyarrow.parquet as pq
 import pytest
 
-from medsift.bundled import BUNDLED_MESH
-from medsift.errors import InputError
-from medsift.readers.mesh import SCHEMA, read_mesh
+from medsift.core.bundled import BUNDLED_MESH
+from medsift.core.errors import InputError
+from medsift.io.readers.mesh import SCHEMA, read_mesh
 
 EXPECTED = [
     {

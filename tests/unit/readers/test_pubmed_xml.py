@@ -2,10 +2,10 @@ import gzip
 
 import pytest
 
-from medsift.errors import InputError
-from medsift.readers import abstracts, files, xml
-from medsift.readers.abstracts import read_abstracts
-from medsift.readers.record import Record
+from medsift.core.errors import InputError
+from medsift.io.readers import abstracts, files, xml
+from medsift.io.readers.abstracts import read_abstracts
+from medsift.io.readers.record import Record
 from support.medline import article, article_set, deletion
 
 AUTHORS = '<AuthorList CompleteYN="Y"><Author><LastName>Doe</LastName></Author></AuthorList>'

@@ -9,11 +9,11 @@ import xlsxwriter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from medsift.errors import InputError
-from medsift.readers import files
-from medsift.readers.columns import Columns
-from medsift.readers.delimited import split_rows
-from medsift.readers.tables import read_rows
+from medsift.core.errors import InputError
+from medsift.io.readers import files
+from medsift.io.readers.columns import Columns
+from medsift.io.readers.delimited import split_rows
+from medsift.io.readers.tables import read_rows
 
 GENES = Columns({"gene": ("locus",), "name": ("symbol",), "note": ()}, required=("gene", "name"))
 ROWS = [["1", "NA", ""], ["2", "NULL", ""]]

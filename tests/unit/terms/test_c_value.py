@@ -11,13 +11,13 @@ import pyarrow as pa
 import pytest
 
 from medsift import extract_terms
-from medsift.acronyms.definitions import find_definitions
-from medsift.database import connect
-from medsift.terms import merging
-from medsift.terms.forms import count_forms
-from medsift.terms.glossary import Glossary
-from medsift.terms.runs import Runs
-from medsift.terms.settings import TermSettings
+from medsift.annotation.acronyms.definitions import find_definitions
+from medsift.annotation.terms.glossary import Glossary
+from medsift.annotation.terms.runs import Runs
+from medsift.annotation.terms.settings import TermSettings
+from medsift.core.database import connect
+from medsift.terminology import merging
+from medsift.terminology.forms import count_forms
 from medsift.text.tags import TAGS
 from medsift.text.tokeniser import tokenise
 

@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from medsift.terms.keys import BASE, Keys
+from medsift.text.keys import BASE, Keys
 
 
 def plain_key(text):

@@ -2,7 +2,7 @@ import pyarrow as pa
 import pytest
 
 from medsift import extract_terms
-from medsift.terms.atoms import Phrases
+from medsift.text.atoms import Phrases
 
 
 def same_key(first, second):

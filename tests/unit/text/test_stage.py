@@ -2,9 +2,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from medsift.corpus import survivors
-from medsift.text.stage import tag_batch
-from medsift.text.store import read_tokens
+from medsift.jobs import survivors
+from medsift.jobs.tagging import tag_batch
+from medsift.jobs.token_store import read_tokens
 from medsift.text.tagger import tag
 
 ABSTRACTS = [

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
-from medsift.evaluation.claims import Estimate, Verdict, joint_verdict
+from medsift.core.claims import Estimate, Verdict, joint_verdict
 from medsift.genes.assessment.ranking import METRICS
 from medsift.genes.assessment.runs import Run, Scope, Summary, mean_of
 

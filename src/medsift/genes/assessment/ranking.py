@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse import csr_array
 
-from medsift.arrays import Bools, Floats, Ints
+from medsift.core.arrays import Bools, Floats, Ints
 from medsift.genes.features.sparse import column_dots
 
 METRICS = ("ap", "ap_low_recall", "auc", "accuracy", "f1")

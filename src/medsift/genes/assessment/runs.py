@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from medsift.arrays import Floats, Ints, find
+from medsift.core.arrays import Floats, Ints, find
 from medsift.genes.assessment.ranking import measure_ranking, precision_curve
 
 

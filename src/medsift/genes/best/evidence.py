@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from medsift.arrays import Floats, Ints, offsets_of
+from medsift.core.arrays import Floats, Ints, offsets_of
 from medsift.genes.best.model import Fit, Learner
 from medsift.genes.features.sparse import (
     Matrix,

@@ -9,7 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from medsift.arrays import Bools, Ints, among, find, offsets_of
+from medsift.annotation.terms.stop_list import NOT_IN_TERMS
+from medsift.core.arrays import Bools, Ints, among, find, offsets_of
 from medsift.genes.best.matching import match_phrases
 from medsift.genes.best.phrases import Texts, Vocabulary
 from medsift.genes.experiment.membership import GeneClass
@@ -22,9 +23,8 @@ from medsift.genes.features.sparse import (
     sorted_distinct,
 )
 from medsift.genes.features.words import split_words
-from medsift.genes.ontology import Ontology
-from medsift.terms.stop_list import NOT_IN_TERMS
-from medsift.text.store import read_tokens
+from medsift.jobs.token_store import read_tokens
+from medsift.ontology.graph import Ontology
 from medsift.text.tokens import Tokens
 
 

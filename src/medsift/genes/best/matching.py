@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import vstack
 
-from medsift.arrays import Floats
+from medsift.core.arrays import Floats
 from medsift.genes.features.sparse import (
     Matrix,
     cells_per_column,

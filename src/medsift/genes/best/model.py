@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from medsift.arrays import Bools, Floats, Ints
+from medsift.core.arrays import Bools, Floats, Ints
 from medsift.genes.best.literature import Literature
 from medsift.genes.best.profiles import PASSAGES, Profiles, Weighting
 from medsift.genes.best.ridge import fit_ridges

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import hstack
 
-from medsift.arrays import Ints, encode, find, owners
+from medsift.core.arrays import Ints, encode, find, owners
 from medsift.genes.features.sparse import Matrix, binary, count_pairs, sorted_distinct
 from medsift.text.stems import stem
 

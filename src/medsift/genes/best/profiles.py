@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import hstack
 
-from medsift.arrays import Bools, Floats, Ints
+from medsift.core.arrays import Bools, Floats, Ints
 from medsift.genes.best.literature import Literature
 from medsift.genes.best.matching import products_at
 from medsift.genes.best.phrases import MIN_PAIR_COUNT

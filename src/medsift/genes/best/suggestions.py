@@ -13,12 +13,12 @@ import pyarrow.compute as pc
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from medsift.arrays import Bools, Floats, Ints, find
+from medsift.core.arrays import Bools, Floats, Ints, find
+from medsift.core.progress import progress
 from medsift.genes.best.evidence import Explainer
 from medsift.genes.best.model import Fit, Learner
 from medsift.genes.experiment.membership import GeneClass
 from medsift.genes.experiment.trials import Task
-from medsift.progress import progress
 
 FOLDS = 5
 SCHEMA = pa.schema(

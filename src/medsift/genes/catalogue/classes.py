@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from medsift.genes.ontology import SCHEMA as ONTOLOGY_SCHEMA
-from medsift.readers.gene_labels import Label, aspect_letter
-from medsift.readers.obo import Term
+from medsift.io.readers.gene_labels import Label, aspect_letter
+from medsift.io.readers.obo import Term
+from medsift.ontology.graph import SCHEMA as ONTOLOGY_SCHEMA
 
 SCHEMA = pa.schema([(name, pa.string()) for name in ("class", "term", "name", "aspect", "problem")])
 

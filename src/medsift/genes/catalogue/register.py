@@ -9,8 +9,8 @@ from collections.abc import Container, Iterable, Mapping
 
 import pyarrow as pa
 
-from medsift.readers.gene_labels import Subject
-from medsift.readers.gene_names import Kind, Name
+from medsift.io.readers.gene_labels import Subject
+from medsift.io.readers.gene_names import Kind, Name
 
 SCHEMA = pa.schema([(name, pa.string()) for name in ("gene", "symbol", "alias", "kind")])
 

@@ -6,13 +6,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from medsift.accounting import Tally
-from medsift.arrays import find
-from medsift.errors import InputError
+from medsift.core.accounting import Tally
+from medsift.core.arrays import find
+from medsift.core.errors import InputError
 from medsift.genes.catalogue.examples import examples
 from medsift.genes.experiment.membership import cited_documents, find_members, write_classes
 from medsift.genes.features.sparse import sorted_distinct
-from medsift.genes.ontology import Ontology
+from medsift.ontology.graph import Ontology
 
 
 def write_design(

@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from medsift.arrays import Bools, among, find
-from medsift.genes.ontology import Ontology
+from medsift.core.arrays import Bools, among, find
+from medsift.ontology.graph import Ontology
 
 
 @dataclass(frozen=True)

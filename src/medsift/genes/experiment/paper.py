@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import hstack
 
-from medsift.arrays import Bools, Floats, Ints
+from medsift.core.arrays import Bools, Floats, Ints
 from medsift.genes.experiment.svm import add_products, fit_svm
 from medsift.genes.experiment.trials import Experiment, Task, write_scores
 from medsift.genes.features.counts import Counts, read_links

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow as pa
 
-from medsift.arrays import Bools, Ints, find
+from medsift.core.arrays import Bools, Ints, find
 from medsift.genes.experiment.membership import GeneClass
 from medsift.genes.features.counts import Counts
 

@@ -8,7 +8,7 @@ from scipy.linalg.blas import ssyrk
 from sklearn import config_context
 from sklearn.svm import SVC
 
-from medsift.arrays import Bools, Floats, Ints
+from medsift.core.arrays import Bools, Floats, Ints
 from medsift.genes.features.sparse import Matrix, cells_per_column
 
 DENSE_SHARE = 0.04  # A feature that more genes have is cheaper to multiply as a dense column.

@@ -8,7 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from medsift.arrays import Bools, Floats, Ints, owners
+from medsift.core.arrays import Bools, Floats, Ints, owners
+from medsift.core.progress import progress
 from medsift.genes.experiment.membership import GeneClass, read_classes
 from medsift.genes.experiment.protocols import (
     Split,
@@ -18,7 +19,6 @@ from medsift.genes.experiment.protocols import (
     plan_rounds,
 )
 from medsift.genes.features.counts import Counts
-from medsift.progress import progress
 
 _NAME = pa.dictionary(pa.int32(), pa.string())
 SCHEMA = pa.schema(

@@ -10,9 +10,9 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from scipy.sparse import csr_array, vstack
 
-from medsift.arrays import find
+from medsift.core.arrays import find
+from medsift.core.parquet import QUICK_PARQUET
 from medsift.genes.features.sparse import Matrix, binary, count_pairs, sorted_distinct
-from medsift.parquet import QUICK_PARQUET
 
 PIECE = 2_000_000  # Parquet needs several times the size of a list to write or read it.
 _CELLS = ("data", "indices", "indptr")

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import csc_array, csr_array
 
-from medsift.arrays import Bools, Floats, Ints, offsets_of, owners
+from medsift.core.arrays import Bools, Floats, Ints, offsets_of, owners
 
 Matrix: TypeAlias = "csr_array[np.float32, tuple[int, int]]"
 # Products with a wide matrix stream through their dense side when it is stored by column.

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from medsift.arrays import Bools, find
+from medsift.core.arrays import Bools, find
 from medsift.genes.features.counts import Counts
 from medsift.genes.features.sparse import count_pairs, sorted_distinct
 

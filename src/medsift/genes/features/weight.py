@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from medsift.arrays import Bools, Floats, Ints
+from medsift.core.arrays import Bools, Floats, Ints
 from medsift.genes.features.sparse import Matrix, hide_columns, row_of_cells, with_values
 
 

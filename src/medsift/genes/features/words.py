@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from medsift.arrays import Ints, among, find, matches, offsets_of
+from medsift.core.arrays import Ints, among, find, matches, offsets_of
 from medsift.genes.features.counts import Counts
 from medsift.genes.features.sparse import count_pairs, grouping, sorted_distinct
 from medsift.text.lemmas import lemmatise

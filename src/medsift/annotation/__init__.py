@@ -1,0 +1,1 @@
+"""Turns tokens into spans: acronyms, terms, concepts and genes."""

@@ -1,0 +1,1 @@
+"""Finds the phrases that may be terms."""

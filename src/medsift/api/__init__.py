@@ -1,0 +1,1 @@
+"""For notebooks: abstracts in, a DataFrame out. The workflow runs the same code."""

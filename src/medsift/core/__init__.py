@@ -1,0 +1,1 @@
+"""What several packages share: errors, arrays, counts, saved models and the bootstrap."""

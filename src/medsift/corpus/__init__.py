@@ -1,1 +1,0 @@
-"""From input files to the documents that survive updates and deletions."""

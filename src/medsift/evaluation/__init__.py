@@ -1,1 +1,0 @@
-"""Statistics that both experiments use."""

@@ -1,0 +1,1 @@
+"""Readers, downloads and writers of every format."""

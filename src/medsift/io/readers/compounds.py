@@ -1,0 +1,82 @@
+"""Reads a user's table of noun compounds, with or without their relations."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from medsift.core.errors import InputError
+from medsift.io.readers.columns import Columns
+from medsift.io.readers.tables import read_rows
+
+_NOUNS = {
+    "modifier": ("mod", "modifier_noun", "noun1", "n1", "word1", "w1", "first", "first_noun"),
+    "head": ("head_noun", "noun2", "n2", "word2", "w2", "second", "second_noun"),
+    "compound": ("compounds", "noun_compound", "noun_compounds", "nc", "phrase", "term"),
+}
+_LABELS = {
+    "relation": ("relations", "semantic_relation", "label", "labels", "class", "category"),
+    "split": ("set", "part", "partition", "subset"),
+}
+_BOTH_NOUNS = (("modifier", "compound"), ("head", "compound"))
+
+UNLABELLED = Columns(_NOUNS, required=_BOTH_NOUNS)
+LABELLED = Columns(_NOUNS | _LABELS, required=(*_BOTH_NOUNS, "relation"))
+
+PARTS = {
+    **dict.fromkeys(("train", "training"), "train"),
+    **dict.fromkeys(("validation", "valid", "val", "dev", "development"), "validation"),
+    **dict.fromkeys(("test", "testing"), "test"),
+}
+
+
+class Example(NamedTuple):
+    modifier: str
+    head: str
+    relations: list[str]  # Empty where the row has not been labelled.
+    part: str  # train, validation or test; "" where the table gives no split.
+
+
+def read_compounds(path: Path) -> Iterator[tuple[str, str]]:
+    """Each row's modifier and head, as written."""
+    return (_nouns(path, *row) for row in read_rows(path, UNLABELLED))
+
+
+def read_examples(path: Path) -> list[Example]:
+    """The rows of a labelled table. Several relations are joined by "|" or ";"."""
+    examples = [
+        Example(*_nouns(path, modifier, head, compound), _relations(relation), _part(path, split))
+        for modifier, head, compound, relation, split in read_rows(path, LABELLED)
+    ]
+    labelled = [example for example in examples if example.relations]
+    if not labelled:
+        raise InputError(path, "holds no labelled compound", "Add rows that have a relation")
+    parts = {example.part for example in labelled}
+    if parts != {""} and ("" in parts or not parts >= {"train", "test"}):
+        problem = "gives some rows no split" if "" in parts else "lacks a train or a test split"
+        fix = "Mark every row as train, validation or test, or remove the split column"
+        raise InputError(path, problem, fix)
+    return examples
+
+
+def _nouns(path: Path, modifier: str, head: str, compound: str) -> tuple[str, str]:
+    """A compound in one cell parts at its last space, or else at its last hyphen or underscore."""
+    if modifier and head:
+        return modifier, head
+    parted = re.fullmatch(r"(?s)(.*\S)\s+(\S+)", compound) or re.fullmatch(
+        r"(.+)[-_](.+)", compound
+    )
+    if not parted:
+        problem = f"has a row with fewer than two nouns: {(compound or modifier or head)[:60]!r}"
+        raise InputError(path, problem, "Give it a modifier and a head, or remove it")
+    return parted[1], parted[2]
+
+
+def _relations(cell: str) -> list[str]:
+    return [" ".join(name.split()) for name in re.split(r"[|;]", cell) if name.strip()]
+
+
+def _part(path: Path, cell: str) -> str:
+    if cell and cell.lower() not in PARTS:
+        raise InputError(path, f"has the split {cell[:30]!r}", "Write train, validation or test")
+    return PARTS.get(cell.lower(), "")

@@ -1,0 +1,1 @@
+"""One thin function per rule: read, call, write. Only this package knows the results folder."""

@@ -1,0 +1,1 @@
+"""Names, the ids that they stand for, and the graph over those ids."""

@@ -1,0 +1,88 @@
+"""`score`: how likely a candidate is to be a term, and how much it matters to this corpus.
+
+The likelihood is the log-odds of a logistic regression on counts and shares, none of which names
+a word. Single words and phrases have their own weights, learned by `tools/train_term_scorer.py`.
+"""
+
+import json
+from functools import cache
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from medsift.annotation.terms.contexts import CONTEXTS
+from medsift.core.arrays import Floats, Ints, matches
+from medsift.core.bundled import DATA
+from medsift.io.tsv import DIGITS
+from medsift.terminology.word_profiles import look_up
+
+WEIGHTS = DATA / "term_weights.json"
+
+# Gold sets count "cells" and "patients" as terms, and any rare term as much as a central one.
+# A vocabulary should open with what is frequent here and specific, so these two are set by hand.
+PROMINENCE = 0.25
+GENERALITY = 0.8
+
+_SHARES = (*(name for name in CONTEXTS if name != "initial"), "reworded")
+
+
+def score_terms(terms: pa.Table, documents: int) -> Floats:
+    evidence = gather_evidence(terms, documents)
+    single = terms["words"].to_numpy() == 1
+    score: Floats = PROMINENCE * np.log(terms["documents"].to_numpy())
+    for name, (phrase_weight, word_weight) in _weights().items():
+        score += np.where(single, word_weight, phrase_weight) * evidence[name]
+    generality = (1 + evidence["last_common"] + evidence["last_mesh"]) / 2
+    score -= GENERALITY * single * generality
+    return score.round(DIGITS)  # As it is written, so that ties are listed alphabetically.
+
+
+def gather_evidence(terms: pa.Table, documents: int) -> dict[str, Floats]:
+    """Named columns of evidence, from the merged counts and the MeSH link."""
+
+    def column(name: str) -> Floats:
+        return np.asarray(terms[name].to_numpy(), np.float64)
+
+    shown, frequency = terms["term"].combine_chunks(), column("frequency")
+    words = pc.split_pattern(shown, " ")
+    offsets, profiles = words.offsets.to_numpy(), look_up(words.values)
+    evidence = {
+        "constant": np.ones(len(terms)),
+        "frequency": np.log(frequency),
+        "c_value": np.log1p(column("c_value").clip(0)),
+        "length": np.log(column("words")),
+        "longer_terms": np.log1p(column("longer_terms")),
+        "spread": np.sqrt(column("documents") / max(documents, 1)),
+        "recurrence": np.log(frequency / column("documents")),
+        "alone": np.log1p(column("alone")),
+        "never_alone": column("alone") == 0,
+        "free": np.log1p(column("alone") + column("qualified")),
+        **{f"share_{name}": column(name) / (frequency + 1) for name in _SHARES},
+        "in_mesh": matches(terms["mesh"].combine_chunks(), "."),
+        "symbol": matches(shown, "[A-Za-z].*[A-Z0-9]"),
+        "numbered": matches(shown, r" \d+$"),
+        "slash": matches(shown, "/"),
+        **_word_evidence("first", profiles, offsets[:-1], "opens_mesh"),
+        **_word_evidence("last", profiles, offsets[1:] - 1, "closes_mesh"),
+    }
+    return {name: np.asarray(values, np.float64) for name, values in evidence.items()}
+
+
+def _word_evidence(
+    place: str, profiles: dict[str, Floats], word: Ints, in_mesh: str
+) -> dict[str, Floats]:
+    """The added constants draw a rare word's shares towards those of a typical technical word."""
+    counts = {name: column.take(word) for name, column in profiles.items()}
+    return {
+        f"{place}_common": np.log1p(counts["documents"] / 20),
+        f"{place}_recurrence": np.log((counts["frequency"] + 10) / (counts["documents"] + 5)),
+        f"{place}_in_title": (counts["in_title"] + 1) / (counts["documents"] + 8),
+        f"{place}_mesh": np.log1p(counts[in_mesh]),
+    }
+
+
+@cache
+def _weights() -> dict[str, list[float]]:
+    weights: dict[str, list[float]] = json.loads(WEIGHTS.read_text(encoding="utf-8"))
+    return weights

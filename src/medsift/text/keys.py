@@ -1,0 +1,79 @@
+"""64-bit keys of strings, which join as the strings do.
+
+A key is the string's bytes read as a polynomial modulo 2**64 (Karp and Rabin 1987). The key of
+any span of a text is then two look-ups in a running sum, and no string is ever built to count a
+phrase. Among a billion distinct phrases, the chance that any two share a key is 3%.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from medsift.core.arrays import Bools, Ints, ranges
+
+Hashes = NDArray[np.uint64]
+
+BASE = 0x9E3779B97F4A7C15  # Odd, so it has an inverse.
+INVERSE = pow(BASE, -1, 2**64)
+
+
+@dataclass(frozen=True)
+class Keys:
+    value: Hashes
+    length: Ints  # In bytes.
+
+    @classmethod
+    def of(cls, strings: pa.StringArray) -> "Keys":
+        _, offset_buffer, data = strings.buffers()
+        offsets = np.frombuffer(offset_buffer, np.int32, len(strings) + 1, 4 * strings.offset)
+        length = np.diff(offsets)
+        text = np.frombuffer(data, np.uint8)[offsets[0] : offsets[-1]]
+        terms = text * _powers(BASE, ranges(np.zeros_like(length), length))
+        return cls(np.diff(_running_sum(terms)[offsets - offsets[0]]), length)
+
+    def __getitem__(self, places: Ints) -> "Keys":
+        return Keys(self.value.take(places), self.length.take(places))
+
+    def __add__(self, other: "Keys") -> "Keys":
+        """The keys of each string followed by the other's."""
+        value = self.value + other.value * _powers(BASE, self.length)
+        return Keys(value, self.length + other.length)
+
+    def put(self, where: Ints | Bools, keys: "Keys") -> None:
+        self.value[where] = keys.value
+        self.length[where] = keys.length
+
+    def join(self, starts: Ints, stops: Ints) -> "Keys":
+        """The key of each span of these strings, joined with nothing between."""
+        sums, unshift, offsets = self._running
+        value = sums.take(stops)
+        value -= sums.take(starts)
+        value *= unshift.take(starts)
+        return Keys(value, offsets.take(stops) - offsets.take(starts))
+
+    @cached_property
+    def _running(self) -> tuple[Hashes, Hashes, Ints]:
+        lengths = np.append(np.int32(0), self.length)
+        shift, unshift = (np.cumprod(_powers(base, lengths)) for base in (BASE, INVERSE))
+        return _running_sum(self.value * shift[:-1]), unshift, np.cumsum(lengths, dtype=np.int32)
+
+
+def paired(first: Hashes, second: Hashes | Ints) -> Hashes:
+    """One hash for two things. It no longer joins."""
+    mixed = (first ^ (first >> np.uint64(31))) * np.uint64(BASE)
+    return mixed + second.astype(np.uint64, copy=False)
+
+
+def _powers(base: int, exponents: Ints) -> Hashes:
+    table = np.full(int(exponents.max(initial=0)) + 1, base, np.uint64)
+    table[0] = 1
+    return np.cumprod(table).take(exponents)
+
+
+def _running_sum(values: Hashes) -> Hashes:
+    sums = np.zeros(len(values) + 1, np.uint64)
+    np.cumsum(values, out=sums[1:])
+    return sums

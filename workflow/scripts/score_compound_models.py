@@ -1,5 +1,0 @@
-from job import run
-
-from medsift.compounds.metrics import score_experiment
-
-run(snakemake, score_experiment)

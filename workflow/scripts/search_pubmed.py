@@ -1,5 +1,0 @@
-from job import run
-
-from medsift.fetch.pubmed import save_search
-
-run(snakemake, save_search)

@@ -1,5 +1,0 @@
-from job import run
-
-from medsift.report.stage import write_report
-
-run(snakemake, write_report)
