@@ -8,8 +8,12 @@ corpus: []
 # Keep papers that PubMed marks as retracted.
 keep_retracted: false
 
-# MeSH as descriptor XML, an ASCII or tree file, or a table. Default: the bundled MeSH 2024.
-mesh: null
+# MeSH as descriptor or supplementary XML, a tree file or a table: one file or several. Naming any
+# replaces all of the bundled MeSH 2024.
+mesh: []
+
+# OBO files whose terms are linked in the text, as well as MeSH's.
+ontologies: []
 
 # Repeats of each random split.
 seeds: 5
@@ -31,7 +35,7 @@ terms:
   # Further single words that no term may contain.
   stop_words: []
 
-# Gene classes. Needs a corpus.
+# Gene mentions, classes, rankings and GO suggestions. Needs a corpus.
 genes:
   # Gene symbols and aliases: SGD_features.tab, NCBI gene_info or a table. Optional when the labels
   # carry names and synonyms.
@@ -49,6 +53,18 @@ genes:
   taxon: null
   # Aliases that never count as a mention.
   exclude_aliases: []
+  # Aliases that always mean one gene, such as {Akt: AKT1}.
+  pin_aliases: {}
+  # Every mentioned gene is ranked for each phrase.
+  phrases: []
+  # Files of gene symbols, aliases or ids. Every other mentioned gene is ranked by its similarity to
+  # each list.
+  lists: []
+  # A table of gene, term and decision (accept or reject) on earlier GO suggestions. The explorer
+  # writes one.
+  decisions: null
+  # An earlier run's results folder. GO suggestions that it lacks are marked.
+  since: null
   # The paper's six feature sets, and `best`, which also makes the suggestions.
   models: [words, lemmas, stems, terms, words+terms, pmids, best]
   # The paper's models run with all features (1), and with those found in two or more documents (2).

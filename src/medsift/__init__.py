@@ -9,8 +9,13 @@ if TYPE_CHECKING:
     from medsift.api.terms import tag_tokens as tag_tokens
 
 _MODULES = {
+    "GeneIndex": "genes",
+    "annotate": "annotations",
+    "classify_compounds": "compounds",
     "extract_terms": "terms",
     "find_acronyms": "terms",
+    "link_terms": "placement",
+    "read_abstracts": "abstracts",
     "tag_tokens": "terms",
 }
 __all__ = [*_MODULES]

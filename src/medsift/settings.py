@@ -26,14 +26,19 @@ class Settings(Section):
         "replace earlier ones. With no corpus, genes or compounds, the bundled example runs.",
     )
     keep_retracted: bool = Field(False, description="Keep papers that PubMed marks as retracted.")
-    mesh: str | None = Field(
-        None,
-        description="MeSH as descriptor XML, an ASCII or tree file, or a table. "
-        "Default: the bundled MeSH 2024.",
+    mesh: list[str] = Field(
+        [],
+        description="MeSH as descriptor or supplementary XML, a tree file or a table: one file or "
+        "several. Naming any replaces all of the bundled MeSH 2024.",
+    )
+    ontologies: list[str] = Field(
+        [], description="OBO files whose terms are linked in the text, as well as MeSH's."
     )
     seeds: PositiveInt = Field(5, description="Repeats of each random split.")
     terms: TermSettings = Field(TermSettings(), description="Terminology.")
-    genes: GeneSettings | None = Field(None, description="Gene classes. Needs a corpus.")
+    genes: GeneSettings | None = Field(
+        None, description="Gene mentions, classes, rankings and GO suggestions. Needs a corpus."
+    )
     compounds: CompoundSettings = Field(
         CompoundSettings(), description="Relations in noun compounds."
     )
@@ -48,16 +53,18 @@ class Settings(Section):
     def names_no_data(self) -> bool:
         return not self.corpus and not self.genes and self.compounds == CompoundSettings()
 
-    def other_sources(self) -> dict[str, str]:
-        """The files named beside the corpus, by setting."""
+    def other_sources(self) -> list[tuple[str, str]]:
+        """Each file named beside the corpus, after its setting."""
         genes = self.genes or GeneSettings()
-        sources = {
-            "mesh": self.mesh,
-            **{f"genes.{key}": getattr(genes, key) for key in GENE_FILES},
-            "compounds.labelled": self.compounds.labelled,
-            "compounds.predict": self.compounds.predict,
-        }
-        return {key: source for key, source in sources.items() if source}
+        sources = [
+            *(("mesh", source) for source in self.mesh),
+            *(("ontologies", source) for source in self.ontologies),
+            *((f"genes.{key}", getattr(genes, key)) for key in (*GENE_FILES, "decisions")),
+            *(("genes.lists", source) for source in genes.lists),
+            ("compounds.labelled", self.compounds.labelled),
+            ("compounds.predict", self.compounds.predict),
+        ]
+        return [(key, source) for key, source in sources if source]
 
 
 def load_settings(config: Mapping[str, Any]) -> Settings:
@@ -66,12 +73,15 @@ def load_settings(config: Mapping[str, Any]) -> Settings:
         settings = Settings.model_validate(dict(config))
     except ValidationError as error:
         raise _explain(error.errors()[0]) from None
-    if settings.genes and not settings.genes.labels:
+    if settings.genes and settings.genes.classes and not settings.genes.labels:
         fix = "Name a GAF or a table of genes and classes"
         raise InputError("setting `genes.labels`", "the gene experiment needs it", fix)
+    if settings.genes and not (settings.genes.names or settings.genes.labels):
+        fix = "Name a file of gene symbols and aliases, or set `genes.labels` to a GAF"
+        raise InputError("setting `genes.names`", "genes cannot be found without it", fix)
     if settings.genes and not settings.corpus:
         fix = 'Name files of abstracts, or a search such as "pubmed:yeast[MH]"'
-        raise InputError("setting `corpus`", "the gene experiment needs it", fix)
+        raise InputError("setting `corpus`", "the gene stages need it", fix)
     return settings
 
 

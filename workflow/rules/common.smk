@@ -72,10 +72,7 @@ with one_message():
     }
 
 BATCHES = list(FILES)
-MESH = "results/work/mesh.parquet" if settings.mesh else bundled(BUNDLED_MESH)
-OTHER_INPUTS = {"mesh": str(BUNDLED_MESH)} | {
-    key: locate(source) for key, source in settings.other_sources().items()
-}
+OTHER_INPUTS = [(key, locate(source)) for key, source in settings.other_sources()]
 
 
 wildcard_constraints:
@@ -90,7 +87,7 @@ def needs(key):
     """An input for a target: nothing, or a clear stop if the study lacks this setting."""
 
     def check(wildcards):
-        if not (settings.corpus if key == "corpus" else key in OTHER_INPUTS):
+        if not (settings.corpus if key == "corpus" else key in dict(OTHER_INPUTS)):
             fix = "Add it to the study, or ask for another target"
             sys.exit(f"medsift: {InputError(f'setting `{key}`', 'this target needs it', fix)}")
         return []

@@ -12,8 +12,6 @@ if BATCHES:
     RESULTS.append("results/corpus.parquet")
     TALLIES += expand("results/accounting/read/{batch}.parquet", batch=BATCHES)
     TALLIES.append("results/accounting/survivors.parquet")
-if settings.mesh:
-    TALLIES.append("results/accounting/read_mesh.parquet")
 
 
 rule corpus:
@@ -92,51 +90,5 @@ rule write_corpus:
     resources:
         mem_mb=memory(800),
         runtime=minutes(5, 0.002),
-    shell:
-        JOB
-
-
-rule read_mesh:
-    input:
-        source=local(settings.mesh),
-        recipe=recipe("medsift.jobs.mesh.convert_mesh"),
-    output:
-        mesh="results/work/mesh.parquet",
-        tally="results/accounting/read_mesh.parquet",
-    log:
-        "results/logs/read_mesh.log",
-    benchmark:
-        "results/benchmarks/read_mesh.tsv"
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory(800),
-        runtime=minutes(5, 0.05),
-    shell:
-        JOB
-
-
-rule checksums:
-    input:
-        batches=expand("results/work/checksums/{batch}.parquet", batch=BATCHES),
-        others=StudyFiles(lambda wildcards: list(OTHER_INPUTS.values())),
-        recipe=recipe(
-            "medsift.jobs.checksums.list_inputs",
-            roles=list(OTHER_INPUTS),
-            names={path: source for path, source in SOURCES.items() if path != source},
-        ),
-    output:
-        inputs="results/work/inputs.parquet",
-    log:
-        "results/logs/checksums.log",
-    benchmark:
-        "results/benchmarks/checksums.tsv"
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory(500),
-        runtime=minutes(5, 0.001),
     shell:
         JOB

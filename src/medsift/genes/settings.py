@@ -34,6 +34,24 @@ class GeneSettings(Section):
         None, description="The NCBI taxon to keep, for files that hold several species."
     )
     exclude_aliases: list[str] = Field([], description="Aliases that never count as a mention.")
+    pin_aliases: dict[str, str] = Field(
+        {}, description="Aliases that always mean one gene, such as {Akt: AKT1}."
+    )
+    phrases: list[str] = Field([], description="Every mentioned gene is ranked for each phrase.")
+    lists: list[str] = Field(
+        [],
+        description="Files of gene symbols, aliases or ids. Every other mentioned gene is ranked "
+        "by its similarity to each list.",
+    )
+    decisions: str | None = Field(
+        None,
+        description="A table of gene, term and decision (accept or reject) on earlier GO "
+        "suggestions. The explorer writes one.",
+    )
+    since: str | None = Field(
+        None,
+        description="An earlier run's results folder. GO suggestions that it lacks are marked.",
+    )
     models: list[Model] = Field(
         list(get_args(Model)),
         min_length=1,

@@ -1,0 +1,1 @@
+"""All spans in one table."""

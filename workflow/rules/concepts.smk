@@ -1,0 +1,1 @@
+"""Concepts linked in the text."""

@@ -1,0 +1,1 @@
+"""GO suggestions and gene rankings."""

@@ -1,0 +1,1 @@
+"""The places of new terms in the MeSH tree."""
