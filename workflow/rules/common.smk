@@ -28,6 +28,7 @@ os.environ.setdefault(
 )
 SOURCES = {}  # What the study calls each input, by its local path.
 RESULTS = []  # Each rule file adds the files that this study publishes,
+ON_REQUEST = []  # those that only their own target makes,
 TALLIES = []  # and its jobs' counts of what they read, kept and dropped.
 
 

@@ -36,8 +36,9 @@ def test_every_setting_is_described():
         ("compounds: {models: [mesh7]}", "`compounds.models`: 'mesh7' .*'mesh6'"),
         ("genes: sgd.gaf", "`genes`: .* It is a section"),
         ("corpus: [pubmed: yeast]", "`corpus`: .* put it in quotes"),
-        ("{corpus: a, genes: {names: b}}", "`genes.labels`: the gene experiment needs it"),
-        ("genes: {labels: b}", "`corpus`: the gene experiment needs it"),
+        ("{corpus: a, genes: {names: b, classes: c}}", "`genes.labels`: the gene experiment"),
+        ("{corpus: a, genes: {phrases: b}}", "`genes.names`: genes cannot be found"),
+        ("genes: {labels: b}", "`corpus`: the gene stages need it"),
     ],
 )
 def test_a_mistake_gets_one_line_that_names_it(study, message):
