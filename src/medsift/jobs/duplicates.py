@@ -84,8 +84,13 @@ def find_survivors(
                 reasons.update(dropped["reason"].to_pylist())
             if reasons[_REPLACED] >= CROWDED - 1:
                 _refuse_shared_ids(database, batches)
-    flags = pa.ListArray.from_arrays(starts, keep)
-    pq.write_table(pa.table([[path.stem for path in records], flags], SCHEMA), survivors)
+    with pq.ParquetWriter(survivors, SCHEMA) as writer:
+        for path, flags in zip(records, np.split(keep, starts[1:-1]), strict=False):
+            file = pq.ParquetFile(path)
+            sizes = [file.metadata.row_group(n).num_rows for n in range(file.num_row_groups)]
+            kept = file.read(["id", "year"]).filter(flags).to_pydict()
+            row = [path.stem, sizes, flags, kept["id"], kept["year"]]
+            writer.write_table(pa.table([[cell] for cell in row], SCHEMA))
 
     counts = Tally("survivors")
     counts.keep("records", int(keep.sum()))

@@ -1,18 +1,89 @@
-"""Which records of each batch are documents of the corpus."""
+"""Which records of each batch are documents of the corpus, and under which ids.
 
+A batch is read and tagged before it is compared with the others, so its files hold every record
+under the id that it came with. The loaders here leave out the duplicates and give the final ids.
+Each gives one item per shard, even an empty one, so their results can be zipped.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from medsift.core.arrays import Bools
+from medsift.core.arrays import Bools, offsets_of
 
-SCHEMA = pa.schema([("batch", pa.string()), ("keep", pa.list_(pa.bool_()))])
+SCHEMA = pa.schema(
+    [
+        ("batch", pa.string()),
+        ("shards", pa.list_(pa.int32())),  # Records in each.
+        ("keep", pa.list_(pa.bool_())),  # Per record.
+        ("id", pa.list_(pa.string())),  # Per record kept, as is the year.
+        ("year", pa.list_(pa.int16())),
+    ]
+)
+
+
+class Survivors(NamedTuple):
+    """Of one shard of records."""
+
+    keep: Bools  # Per record.
+    id: pa.StringArray  # Per record kept, as is the year.
+    year: pa.Int16Array
+
+
+def shard_survivors(survivors: Path, batch: str) -> Iterator[Survivors]:
+    """For each shard of a batch: which records stay, with their final ids and years."""
+    file = pq.ParquetFile(survivors)
+    row = file.read_row_group(file.read(["batch"])["batch"].to_pylist().index(batch))
+    sizes, keep, ids, years = (row[name][0].values for name in SCHEMA.names[1:])
+    keep, starts = keep.to_numpy(zero_copy_only=False), offsets_of(sizes.to_numpy())
+    kept = offsets_of(keep)[starts]
+    for shard in range(len(sizes)):
+        here = slice(kept[shard], kept[shard + 1])
+        yield Survivors(keep[starts[shard] : starts[shard + 1]], ids[here], years[here])
 
 
 def read_survivors(path: Path, batch: str) -> Bools:
     """One flag per record of the batch, in the order read."""
-    table = pq.ParquetFile(path).read()
-    row = table["batch"].to_pylist().index(batch)
-    keep: Bools = table["keep"][row].values.to_numpy(zero_copy_only=False)
-    return keep
+    return np.concatenate([np.zeros(0, bool), *(s.keep for s in shard_survivors(path, batch))])
+
+
+def count_documents(survivors: Path) -> int:
+    """The size of the corpus."""
+    return int(pc.sum(pc.list_flatten(pq.ParquetFile(survivors).read(["keep"])[0])).as_py() or 0)
+
+
+def read_documents(
+    records: Iterable[Path], survivors: Path, texts: Sequence[str] = ("title", "abstract")
+) -> Iterator[pa.RecordBatch]:
+    """The documents of these batches by shard: `id`, the columns named in `texts`, and `year`."""
+    for path in records:
+        file = pq.ParquetFile(path)
+        for number, shard in enumerate(shard_survivors(survivors, path.stem)):
+            table = file.read_row_group(number, texts, use_threads=False)
+            columns = {name: table[name].combine_chunks() for name in texts}
+            if not shard.keep.all():
+                columns = {name: column.filter(shard.keep) for name, column in columns.items()}
+            yield pa.record_batch({"id": shard.id, **columns, "year": shard.year})
+
+
+def read_by_shard(tables: Iterable[Path], survivors: Path) -> Iterator[pa.Table]:
+    """The surviving rows of per-batch tables whose column `row` is a record's place in its batch.
+
+    In what is returned, `row` is the document's place in its shard and `document` its final id.
+    """
+    for path in tables:
+        table = pq.ParquetFile(path).read()
+        table = table.drop_columns("document") if "document" in table.column_names else table
+        place, rows = table.column_names.index("row"), table["row"].to_numpy()
+        for shard in shard_survivors(survivors, path.stem):
+            here = np.flatnonzero((rows >= 0) & (rows < len(shard.keep)))
+            here = here[shard.keep[rows[here]]]
+            kept = pa.array(offsets_of(shard.keep)[rows[here]], table["row"].type)
+            found = table.take(here).set_column(place, "row", kept)
+            yield found.add_column(place + 1, "document", shard.id.take(kept))
+            rows = rows - len(shard.keep)

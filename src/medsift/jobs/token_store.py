@@ -1,6 +1,7 @@
 """Tagged documents on disk: a Parquet file per batch, with a row per shard of documents."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from medsift.core.parquet import QUICK_PARQUET
-from medsift.jobs.survivors import read_survivors
+from medsift.jobs.survivors import shard_survivors
 from medsift.text.tokens import Tokens
 
 _STRINGS = ("ids", "words")
@@ -35,12 +36,9 @@ def write_tokens(shards: Iterable[Tokens], path: Path) -> None:
 def read_tokens(paths: Iterable[Path], survivors: Path) -> Iterator[Tokens]:
     """The surviving documents of these batches, a shard at a time, in corpus order."""
     for path in paths:
-        keep = read_survivors(survivors, path.stem)
         file = pq.ParquetFile(path)
-        for shard in range(file.num_row_groups):
-            tokens = _from_row(file.read_row_group(shard))
-            here, keep = np.split(keep, [len(tokens.ids)])
-            yield tokens.select(here)
+        for number, shard in enumerate(shard_survivors(survivors, path.stem)):
+            yield replace(_from_row(file.read_row_group(number)).select(shard.keep), ids=shard.id)
 
 
 def _to_row(tokens: Tokens) -> pa.Table:

@@ -33,7 +33,7 @@ class Columns:
                 places[column] = place
         return places if all(places.keys() & set(group) for group in self._groups) else {}
 
-    def missing(self, path: Path, header: Sequence[str]) -> InputError:
+    def missing(self, path: Path | str, header: Sequence[str]) -> InputError:
         """The error for a table whose likeliest header is this."""
         present = Columns(self.names).find(header)
         groups = [group for group in self._groups if not present.keys() & set(group)]

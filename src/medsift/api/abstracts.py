@@ -1,0 +1,111 @@
+"""Abstracts for notebooks: from files to a DataFrame, and from what users pass to documents."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from medsift.core.arrays import find
+from medsift.core.errors import InputError
+from medsift.io.readers.abstract_tables import COLUMNS
+from medsift.io.readers.record import make_record
+from medsift.jobs.records import DOCUMENT, SHARD
+from medsift.text.tagger import tag
+from medsift.text.tokeniser import tokenise
+from medsift.text.tokens import Tokens
+
+Texts: TypeAlias = pd.DataFrame | Iterable[str | None]
+
+_SHARD = pa.schema(list(DOCUMENT)[:4])
+
+
+@dataclass(frozen=True)
+class Documents:
+    """What a user passed to the API, cleaned as the workflow cleans its corpus."""
+
+    table: pa.Table  # id (always text), title, abstract, year.
+    labels: "pd.Index[Any]"  # What the user calls each row: its id, or else its position.
+    from_strings: bool  # Then each title is "", so the text starts at offset 1.
+
+    @classmethod
+    def of(cls, texts: Texts) -> "Documents":
+        """From a DataFrame with a title or an abstract column, or from strings."""
+        if isinstance(texts, pa.Table):
+            texts = texts.to_pandas()
+        if isinstance(texts, str | Mapping):
+            kind = type(texts).__name__
+            raise TypeError(f"texts is a {kind}; pass a DataFrame, or a list of strings")
+        if isinstance(texts, pd.DataFrame):
+            return cls(*_from_frame(texts), from_strings=False)
+        values = texts.to_pylist() if isinstance(texts, pa.Array | pa.ChunkedArray) else texts
+        frame = pd.DataFrame({"abstract": pd.Series(list(values), dtype=object)})
+        return cls(*_from_frame(frame), from_strings=True)
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def shards(self) -> Iterator[pa.RecordBatch]:
+        """The table in order, `SHARD` rows at a time. No documents give one empty shard."""
+        for start in range(0, max(len(self), 1), SHARD):
+            columns = [column.combine_chunks() for column in self.table.slice(start, SHARD)]
+            yield pa.record_batch(columns, _SHARD)
+
+    def tokens(self) -> Iterator[Tokens]:
+        """The tagged tokens of each shard."""
+        for shard in self.shards():
+            yield tag(tokenise(shard["id"], shard["title"], shard["abstract"]))
+
+    def frame(self, result: pa.Table, *id_columns: str) -> pd.DataFrame:
+        """A result for the user, with the ids in these columns as the user gave them."""
+        frame: pd.DataFrame = result.to_pandas()
+        for name in id_columns:
+            rows = find(result[name].cast(pa.string()), self.table["id"].combine_chunks())
+            known = rows >= 0
+            labels = self.labels if known.all() else self.labels.to_series().convert_dtypes()
+            frame[name] = labels.array.take(rows, allow_fill=not known.all())
+        return frame
+
+
+def _from_frame(frame: pd.DataFrame) -> tuple[pa.Table, "pd.Index[Any]"]:
+    if frame.index.name and frame.index.name not in frame:
+        frame = frame.reset_index()
+    header = list(map(str, frame.columns))
+    if not (places := COLUMNS.find(header)):
+        raise COLUMNS.missing("the DataFrame", header)
+    columns = {name: frame.iloc[:, place] for name, place in places.items()}
+    blank = pd.Series("", frame.index, object)
+    titles, abstracts = (_strings(columns.get(name, blank)) for name in ("title", "abstract"))
+    dates = columns.get("year", blank).astype("string").fillna("")
+    # In the frame of `read_abstracts` a line is a section. Elsewhere it may be mere wrapping.
+    by_section = set(DOCUMENT.names) <= set(header)
+    labels = _labels(frame, columns)
+    records = [
+        make_record(str(label), title, abstract.split("\n") if by_section else abstract, date)[:4]
+        for label, title, abstract, date in zip(labels, titles, abstracts, dates, strict=True)
+    ]
+    return pa.table(list(zip(*records, strict=True)) or [[]] * 4, _SHARD), labels
+
+
+def _labels(frame: pd.DataFrame, columns: Mapping[str, "pd.Series[Any]"]) -> "pd.Index[Any]":
+    """The first column of ids that is complete, or else the rows' positions."""
+    named = [frame["id"]] if "id" in frame else []
+    for column in [*named, *(columns[name] for name in ("pmid", "id") if name in columns)]:
+        if column.notna().all() and (column != "").all():
+            labels = pd.Index(column)
+            if (repeated := labels.astype(str).duplicated()).any():
+                problem = f"gives the id {labels[repeated][0]} to several rows"
+                fix = f"Call drop_duplicates({column.name!r}), or drop that column"
+                raise InputError("the DataFrame", problem, fix)
+            return labels
+    return pd.Index(np.arange(len(frame)))
+
+
+def _strings(column: "pd.Series[Any]") -> list[str]:
+    values = column.astype(object).where(column.notna(), "").tolist()
+    for value in values:
+        if not isinstance(value, str):
+            raise TypeError(f"texts holds {value!r:.60}, which is not a string")
+    return values
