@@ -21,14 +21,14 @@ def test_yeast_genes_are_found_and_ordinary_words_are_not(real_data, yeast):
 
 
 def test_sgd_features_saved_by_a_spreadsheet_give_the_same_genes(real_data, yeast):
-    saved, _ = read_names(real_data / "yeast/SGD_features.header-CR.tsv.gz", None, Tally("test"))
+    saved, *_ = read_names(real_data / "yeast/SGD_features.header-CR.tsv.gz", None, Tally("test"))
     genes = set(yeast[0]["gene"].to_pylist())
     assert len(genes & {name.gene for name in saved}) > 0.99 * len(genes)
 
 
 def test_every_row_of_tairs_aliases_is_read(real_data):
     tally = Tally("test")
-    names, _ = read_names(real_data / "arabidopsis/gene_aliases_20220930.txt.gz", None, tally)
+    names, *_ = read_names(real_data / "arabidopsis/gene_aliases_20220930.txt.gz", None, tally)
     assert tally.counts["rows of gene names", "kept", ""] == 28_695
     assert "NULL" not in {name.alias for name in names}
 

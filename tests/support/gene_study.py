@@ -7,10 +7,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from medsift.genes.best.literature import index_literature
+from medsift.genes.catalogue.tables import ANNOTATIONS
 from medsift.genes.experiment.membership import find_members
 from medsift.genes.features.sparse import sorted_distinct
 from medsift.jobs import survivors
-from medsift.jobs.catalogue import ANNOTATIONS
 from medsift.jobs.token_store import write_tokens
 from medsift.ontology import graph as ontology
 from medsift.text.tagger import tag

@@ -10,13 +10,15 @@ from medsift.genes.settings import GeneSettings
 CATALOGUE = settings.genes or GeneSettings()
 
 if settings.genes:
-    RESULTS += ["results/genes/mentions.parquet", "results/genes/aliases.tsv"]
+    RESULTS += expand(
+        "results/genes/{file}", file=["mentions.parquet", "aliases.tsv", "aliases.parquet"]
+    )
     TALLIES += expand("results/accounting/{job}.parquet", job=["catalogue_genes", "find_mentions"])
 
 
 rule mentions:
     input:
-        needs("genes.labels"),
+        needs("genes.labels" if CATALOGUE.labels else "genes.names"),
         mentions="results/genes/mentions.parquet",
         aliases="results/genes/aliases.tsv",
 
@@ -66,6 +68,7 @@ rule find_mentions:
     output:
         mentions="results/genes/mentions.parquet",
         aliases="results/genes/aliases.tsv",
+        aliases_parquet="results/genes/aliases.parquet",
         tally="results/accounting/find_mentions.parquet",
     log:
         "results/logs/find_mentions.log",

@@ -17,12 +17,13 @@ from medsift.core.errors import InputError
 from medsift.core.progress import progress
 from medsift.genes.catalogue.examples import examples
 from medsift.io.tsv import write_tsv
-from medsift.jobs.survivors import read_survivors
+from medsift.jobs.survivors import read_by_shard
 from medsift.jobs.token_store import read_tokens
 
 SCHEMA = pa.schema(
     [("gene", pa.string()), ("document", pa.string()), ("sentence", pa.int32())]
     + [(name, pa.string()) for name in ("text", "alias")]
+    + [(name, pa.int32()) for name in ("start", "end")]
 )
 
 
@@ -36,6 +37,7 @@ def write_mentions(
     exclude: Sequence[str],
     mentions: Path,
     aliases: Path,
+    aliases_parquet: Path,
     tally: Path,
     workers: int = 1,
 ) -> None:
@@ -52,17 +54,14 @@ def write_mentions(
     if counts is None or "" not in counts.index.get_level_values("refusal"):
         mentions.unlink()
         raise _no_mention(symbols, tokens, survivors)
-    write_tsv(alias_table(counts, judge.lexicon, symbols), aliases)
+    table = alias_table(counts, judge.lexicon, symbols)
+    write_tsv(table, aliases)
+    pq.write_table(table, aliases_parquet)
     _account(counts.reset_index(), len(symbols)).write(tally)
 
 
 def _shards(tokens: list[Path], definitions: list[Path], survivors: Path) -> Iterator[Shard]:
-    for batch, path in zip(tokens, definitions, strict=True):
-        defined = pq.read_table(path)
-        defined = defined.filter(read_survivors(survivors, batch.stem)[defined["row"].to_numpy()])
-        yield from (
-            (shard, defined.drop_columns("row")) for shard in read_tokens([batch], survivors)
-        )
+    return zip(read_tokens(tokens, survivors), read_by_shard(definitions, survivors), strict=True)
 
 
 def _mentions(candidates: pd.DataFrame, lexicon: Lexicon) -> pa.Table:

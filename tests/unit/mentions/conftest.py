@@ -9,8 +9,8 @@ from medsift.annotation.genes.lexicon import Lexicon
 from medsift.annotation.genes.matcher import match_names
 from medsift.annotation.genes.vocabulary import Vocabulary
 from medsift.core.bundled import BUNDLED_MESH
+from medsift.core.gene_records import GeneList, Name
 from medsift.genes.catalogue.register import name_table
-from medsift.io.readers.gene_names import Name
 from medsift.text.tagger import tag
 from medsift.text.tokeniser import tokenise
 
@@ -33,7 +33,7 @@ def match():
             for gene, aliases in genes.items()
             for place, alias in enumerate([*aliases.split("|"), gene])
         ]
-        judge = Judge(Lexicon.of(name_table(names, {})), vocabulary)
+        judge = Judge(Lexicon.of(name_table(GeneList(names, {}, None), {})), vocabulary)
         starts = range(0, len(abstracts), shard_size)
         shards = [shard(abstracts[first : first + shard_size], first) for first in starts]
         return pd.concat(match_names(shards, judge, **options), ignore_index=True)

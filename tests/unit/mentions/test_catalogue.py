@@ -160,12 +160,64 @@ def test_another_databases_id_joins_but_its_bare_number_does_not(build):
     assert rows(built["annotations"], "gene term") == [["5", "a"], ["7", "b"], ["7", "c"]]
 
 
+def test_names_alone_make_a_catalogue(build):
+    built = build(None, TAIR)
+    assert rows(built["names"].query("alias == 'ZIG1'"), "gene full_name") == [
+        ["AT1G00010", "ZIGZAG 1"]
+    ]
+    assert built["annotations"].empty
+    assert built["classes"].empty
+
+
+def test_go_annotations_need_no_classes_and_keep_what_a_gaf_export_needs(build):
+    built = build(ONE_ROW, TAIR, OBO)
+    assert built["classes"].empty
+    assert rows(built["annotations"], "gene qualifier database object_id object_type taxon") == [
+        ["AT1G00010", "involved_in", "UniProtKB", "QZIG1", "protein", "3702"]
+    ]
+
+
+@pytest.mark.parametrize(
+    ("qualifier", "counts"),
+    [
+        ("acts_upstream_of", False),
+        ("acts_upstream_of_negative_effect", False),
+        ("colocalizes_with", False),
+        ("contributes_to", False),
+        ("acts_upstream_of_or_within", True),
+        ("acts_upstream_of_or_within_positive_effect", True),
+        ("located_in", True),
+    ],
+)
+def test_some_relations_do_not_put_a_gene_in_the_class(build, qualifier, counts):
+    built = build(ONE_ROW + gaf(("ZAG2", "At1g00020", qualifier, 20, "IMP")), TAIR, OBO)
+    assert rows(built["annotations"], "accepted indirect")[1] == [counts, not counts]
+
+
+def test_placeholders_are_no_class_and_every_row_is_counted(build):
+    labels = "gene\tlabel\nA1\tdeath\nB1\tdeath; transport\nC1\tNA\nD1\t-\nE1\t#N/A\n\tdeath\n"
+    built = build(labels)
+    assert rows(built["annotations"], "gene term") == [
+        ["A1", "death"],
+        ["B1", "death"],
+        ["B1", "transport"],
+    ]
+    tally = built["tally"].query("item == 'rows of gene labels'").groupby("outcome")["count"].sum()
+    assert tally.to_dict() == {"read": 6, "kept": 2, "dropped": 4}
+
+
+@pytest.mark.parametrize(("in_names", "in_labels"), [(559292, 4932), (4932, 559292)])
+def test_a_strains_taxon_joins_its_species(build, in_names, in_labels):
+    names = f"tax_id\tGeneID\tSymbol\n{in_names}\t5\tZIG1\n"
+    labels = f"tax_id\tGeneID\tlabel\n{in_labels}\t5\ta\n9606\t6\tb\n"
+    assert rows(build(labels, names)["annotations"], "gene term") == [["5", "a"]]
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
         ({"labels": "gene,class\nYAL001C,a\n", "names": TAIR}, "YAL001C.*AT1G00010"),
         ({"labels": ONE_ROW, "evidence": ["IDA"]}, "IMP.*genes.evidence"),
-        ({"labels": ONE_ROW, "ontology": OBO}, "genes.classes"),
         ({"labels": ONE_ROW, "wanted": ["GO:2"]}, "GO:2 is not among the labels.*GO:0000010"),
         ({"labels": ONE_ROW, "ontology": TAIR}, r"no \[Term\]"),
     ],

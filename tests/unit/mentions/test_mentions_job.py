@@ -4,14 +4,14 @@ import pyarrow.parquet as pq
 import pytest
 
 from medsift.core.errors import InputError
+from medsift.core.gene_records import GeneList, Name
 from medsift.genes.catalogue.register import name_table
-from medsift.io.readers.gene_names import Name
 from medsift.io.readers.mesh import Descriptor, descriptor_table
-from medsift.jobs import survivors
 from medsift.jobs.acronyms import write_definitions
 from medsift.jobs.mentions import write_mentions
 from medsift.jobs.token_store import write_tokens
 from medsift.text.tokeniser import tokenise
+from support.corpus import write_survivors
 
 NAMES = [Name("G1", "ZIG1", "symbol"), Name("G1", "zigzag 1", "name"), Name("G2", "not", "symbol")]
 
@@ -23,13 +23,15 @@ def run_job(folder, records):
     pq.write_table(table, folder / "records")
     write_definitions(folder / "records", folder / "definitions", folder / "species")
     write_tokens([tokenise(*table.columns)], folder / "batch")
-    pq.write_table(pa.table([["batch"], [keep]], survivors.SCHEMA), folder / "survivors")
-    pq.write_table(name_table(NAMES, {}), folder / "names")
+    final = [name if kept else None for name, kept in zip(ids, keep, strict=True)]
+    write_survivors(folder / "survivors", {"batch": final})
+    (folder / "definitions").rename(folder / "batch.definitions")
+    pq.write_table(name_table(GeneList(NAMES, {}, None), {}), folder / "names")
     pq.write_table(descriptor_table([Descriptor("D1", "Roots", [], ["A18"])]), folder / "mesh")
-    files = ("survivors", "names", "mesh", "mentions", "aliases", "tally")
+    files = ("survivors", "names", "mesh", "mentions", "aliases", "aliases_parquet", "tally")
     write_mentions(
         tokens=[folder / "batch"],
-        definitions=[folder / "definitions"],
+        definitions=[folder / "batch.definitions"],
         exclude=[],
         **{name: folder / name for name in files},
     )
@@ -40,8 +42,8 @@ def test_the_job_writes_mentions_aliases_and_counts(tmp_path):
     run_job(tmp_path, [replaced, ("1", "Zig1p is not here.", True), ("2", "See zig1-2.", True)])
 
     assert pd.read_parquet(tmp_path / "mentions").to_numpy().tolist() == [
-        ["G1", "1", 0, "Zig1p", "ZIG1"],
-        ["G1", "2", 0, "zig1", "ZIG1"],
+        ["G1", "1", 0, "Zig1p", "ZIG1", 1, 6],
+        ["G1", "2", 0, "zig1", "ZIG1", 5, 9],
     ]
     assert (tmp_path / "aliases").read_text().splitlines()[1:] == [
         "ZIG1\tmatched\t\tG1\tZIG1\t2\t2\tZig1p\t1",

@@ -45,7 +45,7 @@ def saved(tmp_path):
 
 
 def aliases(path, taxon=None):
-    names, _ = read_names(path, taxon, Tally("test"))
+    names = read_names(path, taxon, Tally("test")).names
     return [f"{name.kind} {name.alias}" for name in names]
 
 
@@ -81,7 +81,7 @@ def test_a_first_row_of_an_unusual_type_is_no_title(saved):
 def test_gene_info_keeps_a_gene_called_na(saved):
     assert aliases(saved(GENE_INFO), taxon=11) == [
         *("id 1", "symbol NA", "synonym NULL", "synonym NAN"),
-        *("name zig protein", "name zag", "name zigzag 1", "xref MIM:9"),
+        *("name zigzag 1", "designation zig protein", "designation zag", "xref MIM:9"),
     ]
 
 
@@ -106,24 +106,24 @@ def test_a_gaf_of_any_version(saved, further_columns):
     rows = (GAF_ROW.format(qualifier) + further_columns for qualifier in qualifiers)
     found = labels(saved("!comment\n" * 200 + tabs(*rows)))
     assert [label.negated for label in found] == [False, True, True, False, False]
-    subject = ("Q1", "ZIG1", "Zigzag", ("A1", "B1"))
-    assert found[0] == (subject, "GO:0000010", "", "P", "IMP", False, ["7"])
+    subject = ("Q1", "ZIG1", "Zigzag", ("A1", "B1"), "DB", "protein", "11")
+    assert found[0] == (subject, "GO:0000010", "", "P", "IMP", False, ["7"], "involved_in")
 
 
 def test_gene2go_is_filtered_by_taxon(saved):
     tally = Tally("test")
     found = read_labels(saved(GENE2GO), 11, tally)
     assert [label[1:] for label in found] == [
-        ("GO:0000010", "growing", "P", "IMP", True, ["7", "8"]),
-        ("GO:0000020", "binding", "F", "IEA", False, []),
+        ("GO:0000010", "growing", "P", "IMP", True, ["7", "8"], "involved_in"),
+        ("GO:0000020", "binding", "F", "IEA", False, [], ""),
     ]
-    assert tally.counts["annotations", "dropped", "of another species"] == 1
+    assert tally.counts["rows of gene labels", "dropped", "of another species"] == 1
     assert labels(saved(GENE2GO.replace("\t", ",")), 11) == found
 
 
 def test_a_few_rows_of_a_relative_need_no_taxon(saved):
     _, own, _, other = GENE_INFO.splitlines(keepends=True)
-    names, taxon = read_names(saved(own * 9 + other), None, Tally("test"))
+    names, _, taxon = read_names(saved(own * 9 + other), None, Tally("test"))
     assert (taxon, {name.gene for name in names}) == (11, {"1"})
 
 
@@ -133,8 +133,8 @@ def test_the_slim_mapping_leaves_out_complexes_and_rows_with_no_term(saved):
         "YZZ001C~ZIG1~S000000001~P~growing~GO:0000010~ORF|Verified",
         "YZZ002C~~S000000002~P~other~~ORF|Dubious",
     )
-    subject = ("S000000001", "ZIG1", "", ("YZZ001C",))
-    assert labels(saved(content)) == [(subject, "GO:0000010", "growing", "P", "", False, [])]
+    subject = ("S000000001", "ZIG1", "", ("YZZ001C",), "", "ORF|Verified", "")
+    assert labels(saved(content)) == [(subject, "GO:0000010", "growing", "P", "", False, [], "")]
 
 
 def test_a_typed_table_may_list_labels_in_one_cell(saved):

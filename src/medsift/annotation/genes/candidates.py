@@ -34,6 +34,8 @@ def find_candidates(tokens: Tokens, judge: Judge) -> pd.DataFrame:
     unsure |= (found["doubt"] == WORD).to_numpy() & atoms.opens_sentence[words.starts]
     found = found.reset_index(drop=True).assign(
         **locate(atoms, spans.starts),
+        start=atoms.start[words.starts],
+        end=atoms.end(words.stops - 1),
         text=pd.Series(atoms.text(*words), dtype=str),
         trust=np.minimum(found["trust"].to_numpy(), np.where(unsure, Trust.SOME, Trust.HIGH)),
         owner=pd.Series(owners_of(context.left, judge.organisms), dtype=str),
@@ -67,6 +69,7 @@ def _siblings(
     ]
     further = heads.iloc[[place for place, _, _ in found]].assign(
         text=[text for _, text, _ in found],
+        end=lambda rows: rows["start"] + np.array([len(t) for _, t, _ in found], int),
         key=[form.key for _, _, form in found],
         trust=[form.trust for _, _, form in found],
     )

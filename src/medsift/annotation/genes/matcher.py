@@ -79,13 +79,17 @@ def match_names(
 def _read_shard(judge: Judge, shard: Shard) -> Reading:
     tokens, definitions = shard
     rows = pc.index_in(definitions["document"], tokens.ids)
-    here = definitions.append_column("row", rows).filter(rows.is_valid())
+    here = (
+        definitions.select(["short", "meaning"]).append_column("row", rows).filter(rows.is_valid())
+    )
     candidates = find_candidates(tokens, judge)
     uses = weigh_uses(
         candidates, here.select(["row", "short", "meaning"]).to_pandas(), judge.lexicon
     )
     ids = pd.Series(tokens.ids.take(candidates["row"].to_numpy()), dtype=str)
-    places = candidates[[*USE, "sentence", "text", "objection", "owner"]].assign(document=ids)
+    places = candidates[[*USE, "sentence", "start", "end", "text", "objection", "owner"]].assign(
+        document=ids
+    )
     return Reading(places, uses, find_organisms(tokens, judge.organisms))
 
 
@@ -101,4 +105,6 @@ def _decide(
             (species.is_namesake(found, organisms), "the abstract is about another species"),
         ]
     )
-    return found[["document", "sentence", "text", "key", "gene"]].assign(refusal=refusal)
+    return found[["document", "sentence", "start", "end", "text", "key", "gene"]].assign(
+        refusal=refusal
+    )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from medsift.io.readers.gene_labels import Label, aspect_letter
+from medsift.core.gene_records import Label, aspect_letter
 from medsift.io.readers.obo import Term
 from medsift.ontology.graph import SCHEMA as ONTOLOGY_SCHEMA
 

@@ -5,16 +5,17 @@ UniProt id, and holds TAIR's locus among its synonyms.
 """
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Mapping
 
 import pyarrow as pa
 
-from medsift.io.readers.gene_labels import Subject
-from medsift.io.readers.gene_names import Kind, Name
+from medsift.core.gene_records import GeneList, Kind, Name, Subject
 
-SCHEMA = pa.schema([(name, pa.string()) for name in ("gene", "symbol", "alias", "kind")])
+SCHEMA = pa.schema(
+    dict.fromkeys(("gene", "symbol", "alias", "kind", "full_name", "type"), pa.string())
+)
 
-_RANKS: dict[Kind, int] = {"id": 0, "xref": 0, "symbol": 1, "synonym": 2, "name": 2}
+_RANKS: dict[Kind, int] = {"id": 0, "xref": 0, "symbol": 1}  # Other names come last.
 _NINES = str.maketrans("012345678", "9" * 9)
 _ID_DIGITS = 5  # With fewer, the shape of an id would fit symbols too.
 _NCBI = ("", "geneid", "ncbigene", "ncbi_gene", "entrez")  # Its gene numbers stand bare.
@@ -27,7 +28,7 @@ class Register:
         self._index: list[dict[str, set[str]]] = [defaultdict(set) for _ in range(3)]
         symbols = {(name.gene, name.alias) for name in names if name.kind == "symbol"}
         for gene, alias, kind in names:
-            rank = _RANKS["symbol" if (gene, alias) in symbols else kind]
+            rank = _RANKS.get("symbol" if (gene, alias) in symbols else kind, 2)
             self._index[rank][_fold(alias)].add(gene)
         shapes = map(_shape, {name.gene for name in names})
         self._id_shapes = {shape for shape in shapes if _is_distinctive(shape)}
@@ -68,27 +69,37 @@ def names_of(subject: Subject, gene: str, known: Container[str]) -> list[Name]:
     ]
 
 
-def name_table(names: Iterable[Name], preferred: Mapping[str, str]) -> pa.Table:
+def name_table(listed: GeneList, preferred: Mapping[str, str]) -> pa.Table:
     """A row per distinct name of each gene, with its first symbol, or else its id, to show.
 
     TAIR calls all of a gene's aliases symbols. Where one of them is `preferred` for the gene,
-    the others become synonyms.
+    the others become synonyms. The table's metadata holds the taxon, if it is known.
     """
     kinds: dict[tuple[str, str], Kind] = {}
     symbols: dict[str, list[str]] = defaultdict(list)
-    for gene, alias, kind in names:
+    full_names: dict[str, str] = {}
+    for gene, alias, kind in listed.names:
         if alias and kind != "xref":
-            kinds.setdefault((gene, alias), kind)
+            kinds.setdefault((gene, alias), "name" if kind == "designation" else kind)
             if kind == "symbol":
                 symbols[gene].append(alias)
-    for gene, listed in symbols.items():
-        if chosen := [it for it in listed if it.upper() == preferred.get(gene, "").upper()]:
-            kinds |= {(gene, alias): "synonym" for alias in listed if alias not in (*chosen, gene)}
+            elif kind == "name":
+                full_names.setdefault(gene, alias)
+    for gene, symbol in preferred.items():
+        if chosen := [it for it in symbols.get(gene, ()) if it.upper() == symbol.upper()]:
+            kinds |= {(gene, it): "synonym" for it in symbols[gene] if it not in (*chosen, gene)}
             symbols[gene] = chosen
-    rows = [
-        (gene, symbols.get(gene, [gene])[0], alias, kind) for (gene, alias), kind in kinds.items()
+    genes = [gene for gene, _ in kinds]
+    columns = [
+        genes,
+        [symbols.get(gene, [gene])[0] for gene in genes],
+        [alias for _, alias in kinds],
+        list(kinds.values()),
+        [full_names.get(gene, "") for gene in genes],
+        [listed.types.get(gene, "") for gene in genes],
     ]
-    return pa.table(list(zip(*sorted(rows), strict=True)), SCHEMA)
+    table = pa.table(columns, SCHEMA.with_metadata({"taxon": str(listed.taxon or "")}))
+    return table.sort_by([("gene", "ascending"), ("alias", "ascending")])
 
 
 def _fold(name: str) -> str:

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Literal, NamedTuple
 
 from medsift.core.accounting import Tally
 from medsift.core.errors import InputError
+from medsift.core.gene_records import GeneList, Kind, Name
 from medsift.io.readers.columns import Columns
 from medsift.io.readers.gene_tables import (
     TAXON_COLUMN,
@@ -69,25 +69,18 @@ _SGD_ID = re.compile(r"S\d{9}")
 _SGD_GENE = re.compile(r"(?i)ORF|.*gene|blocked.reading.frame|not (in systematic|physically) .*|")
 _DATE = re.compile(r"\d\d?-[A-Z][a-z]{2}(-\d+)?|\d{4}-\d\d-\d\d( 00:00:00)?")
 
-# An xref is another database's id. It joins labels to genes, and is never looked for in text.
-Kind = Literal["id", "symbol", "synonym", "name", "xref"]
 
-
-class Name(NamedTuple):
-    gene: str
-    alias: str
-    kind: Kind
-
-
-def read_names(path: Path, taxon: int | None, tally: Tally) -> tuple[list[Name], int | None]:
-    """Every name of every gene, in the file's order, and the genes' taxon if it is known."""
+def read_names(path: Path, taxon: int | None, tally: Tally) -> GeneList:
+    """Every name of every gene, in the file's order."""
     table = GeneTable(path, COLUMNS, find_layout(path, LAYOUTS), taxon, ITEM)
     names: list[Name] = []
+    types = {}
     for row in table.read(tally):
         if problem := _problem(row):
             tally.drop(ITEM, 1, problem)
             continue
         tally.keep(ITEM)
+        types[row["gene"] or row["symbol"]] = row["type"]
         for name in _names(row, typed=table.layout is None):
             if _DATE.fullmatch(name.alias):
                 tally.drop("gene names", 1, "turned into a date by a spreadsheet")
@@ -95,7 +88,8 @@ def read_names(path: Path, taxon: int | None, tally: Tally) -> tuple[list[Name],
                 names.append(name)
     if not names:
         raise InputError(path, "holds no genes", "Give a file with a row for each gene or alias")
-    return names, table.taxon
+    tally.keep("gene names", len(names))
+    return GeneList(names, types, table.taxon)
 
 
 def _problem(row: Row) -> str:
@@ -111,14 +105,15 @@ def _names(row: Row, typed: bool) -> Iterator[Name]:
     """People who type a table also part its synonyms with commas, which databases do not."""
     gene = row["gene"] or row["symbol"]
     # NCBI's description is a name; anyone else's is prose.
-    names = [row["name"], row["designations"], row["description"] if row["taxon"] else ""]
+    names = "|".join([row["name"], row["description"] if row["taxon"] else ""])
     loosely = typed and not row["taxon"] and not _SGD_ID.fullmatch(gene)
     aliases: dict[Kind, list[str]] = {
         "id": [gene, row["locus"]],
         "symbol": split_list(row["symbol"]),
         "synonym": split_list(row["synonyms"], loosely) + split_list(row["previous"], loosely),
         # TAIR writes NULL, and R writes NA, for a gene without a full name.
-        "name": [name for name in split_list("|".join(names)) if name not in ("NULL", "NA")],
+        "name": [name for name in split_list(names) if name not in ("NULL", "NA")],
+        "designation": split_list(row["designations"]),
         "xref": split_list(row["xrefs"]),
     }
     return (Name(gene, alias, kind) for kind, group in aliases.items() for alias in group)

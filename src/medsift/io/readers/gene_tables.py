@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from medsift.core.accounting import Tally
 from medsift.core.errors import InputError
+from medsift.core.species import same_species
 from medsift.io.readers.columns import Columns
 from medsift.io.readers.delimited import split_rows
 from medsift.io.readers.files import read_head, read_lines
@@ -59,6 +60,7 @@ class GeneTable:
     def read(self, tally: Tally) -> list[Row]:
         """A cell that holds only "-", NCBI's mark for none, comes back empty."""
         taxa: Counter[str] = Counter()
+        wanted = self._wanted_taxa()
         rows = []
         for cells in self._cells(taxa):
             filled = ["" if cell == "-" else cell for cell in cells] if "-" in cells else cells
@@ -67,7 +69,7 @@ class GeneTable:
             taxa[taxon] += 1
             if self.taxon is None and len(taxa) > MAX_TAXA:
                 raise self._needs_taxon("holds many species", taxa)
-            if self.taxon is None or taxon in ("", str(self.taxon)):
+            if self.taxon is None or not taxon or taxon in wanted:
                 rows.append(row)
         self._settle_taxon(taxa)
         kept = ("", str(self.taxon))
@@ -75,14 +77,20 @@ class GeneTable:
         tally.drop(self.item, taxa.total() - len(rows), "of another species")
         return rows
 
+    def _wanted_taxa(self) -> list[str]:
+        return [] if self.taxon is None else list(map(str, same_species(self.taxon)))
+
     def _settle_taxon(self, taxa: Counter[str]) -> None:
         named = Counter({taxon: count for taxon, count in taxa.items() if taxon})
         if not named:
             return
         main, count = named.most_common(1)[0]
         if self.taxon is not None:
-            if str(self.taxon) not in named:
+            # Only the fullest of a species' taxa is kept, since the others repeat its genes.
+            fullest = max(self._wanted_taxa(), key=named.__getitem__)
+            if not named[fullest]:
                 raise self._needs_taxon(f"has no row of taxon {self.taxon}", named)
+            self.taxon = int(fullest)
         elif not main.isdecimal():
             raise self._needs_taxon("has taxa that are not NCBI's numbers", named)
         elif count < MAIN_TAXON_SHARE * named.total():
@@ -103,7 +111,7 @@ class GeneTable:
         pick = itemgetter(*(order.index(n) if n in order else -1 for n in self.columns.names))
         lines = read_lines(self.path)
         if order[0] == "taxon" and self.taxon is not None:
-            lines = _of_taxon(lines, str(self.taxon), taxa)
+            lines = _of_taxa(lines, self._wanted_taxa(), taxa)
         lines = (line for line in lines if not line.startswith(("!", "#", '"!', '"#')))
         padding = [""] * len(order)
         try:
@@ -135,11 +143,11 @@ def _bare_taxon(cell: str) -> str:
     return cell.partition("|")[0].rpartition(":")[2]
 
 
-def _of_taxon(lines: Iterable[str], taxon: str, taxa: Counter[str]) -> Iterator[str]:
+def _of_taxa(lines: Iterable[str], wanted: list[str], taxa: Counter[str]) -> Iterator[str]:
     """Skip other species unparsed: NCBI's files of all species have tens of millions of rows."""
     for line in lines:
         first = line.partition("\t")[0]
-        if first == taxon or not first.isdecimal():
+        if first in wanted or not first.isdecimal():
             yield line
         else:
             taxa[first] += 1
