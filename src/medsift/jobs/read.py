@@ -12,17 +12,13 @@ from medsift.core.errors import InputError
 from medsift.core.progress import progress
 from medsift.io.folders import files_in, text_stem
 from medsift.io.readers.abstracts import read_abstracts
-from medsift.io.readers.files import SAVE_AS_UTF8, is_blank
+from medsift.io.readers.files import is_blank
 from medsift.io.readers.record import Record
 from medsift.jobs.checksums import checksum_table
 from medsift.jobs.records import write_records
 
-# Stray bytes damage a few records. More than both of these shows another encoding.
-MOST_DAMAGED, MOST_DAMAGED_SHARE = 3, 0.05
-
 _GIVE_RECORDS = "Export it again with titles or abstracts, or leave it out"
 _TITLE_ONLY = "title only"
-_DAMAGED = "with damaged characters (if many, save the file as UTF-8)"
 
 
 def read_batch(
@@ -70,24 +66,15 @@ def _with_text(source: Path, records: Iterable[Record], counts: Tally) -> Iterat
         yield record
     if not kept and not deletions:
         raise InputError(source, "holds no record with a title or an abstract", _GIVE_RECORDS)
-    if kept[_DAMAGED] > max(MOST_DAMAGED, MOST_DAMAGED_SHARE * kept.total()):
-        problem = (
-            f"is not UTF-8, or was damaged: {kept[_DAMAGED]:,} records read with \ufffd in them"
-        )
-        raise InputError(source, problem, SAVE_AS_UTF8)
     for remark, count in kept.items():
         counts.keep("records", count, remark)
     counts.drop("records", empty, "no title and no abstract")
     if deletions:
         counts.keep("deletion notices", deletions)
     logging.info("%s: %d records, %d deletion notices", source, kept.total(), deletions)
-    if kept[_DAMAGED]:
-        logging.warning("%s: %d records %s", source, kept[_DAMAGED], _DAMAGED)
     if kept[_TITLE_ONLY] == kept.total() > 1:
         logging.warning("%s: only titles were found, and no abstract", source)
 
 
 def _remark(record: Record) -> str:
-    if "\ufffd" in record.abstract or "\ufffd" in record.title:
-        return _DAMAGED
     return "" if record.abstract else _TITLE_ONLY

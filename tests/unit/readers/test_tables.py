@@ -83,8 +83,8 @@ def test_a_header_alone_gives_no_rows(read):
     assert read("gene,name\n") == []
 
 
-def test_stray_bytes_are_replaced(read):
-    assert read(b"gene\tname\n1\ta\xe9b\n") == [["1", "a\ufffdb", ""]]
+def test_stray_bytes_are_windows_1252(read):
+    assert read(b"gene\tname\n1\ta\xe9b\n") == [["1", "aéb", ""]]
 
 
 def test_a_pasted_no_break_space_is_a_space(read):
@@ -120,7 +120,7 @@ def test_a_spreadsheets_quoting_is_undone(rows, separator, quoting):
         ('gene,name\n1,"never closed\n2,b\n', "stray double quote"),
         ('{"gene": 1, "name": "a"}\n{"gene": 2, "na', "line 2"),
         ('{"gene": 1, "name": ' + "[" * 900 + "]" * 900 + "}", "nested"),
-        ("gene\tname\n".encode("utf-16"), "UTF-16.*Save it as UTF-8"),
+        ("gene\tname\n".encode("utf-16-le"), "UTF-16.*Save it as UTF-8"),
         (gzip.compress(b"gene\tname\n" * 99)[:-9], "gzip file that is cut off"),
         (b"PAR1 and no more", "Parquet file that is cut off"),
         (b"PK\x03\x04 and no more", "zip archive"),

@@ -1,12 +1,15 @@
-"""Opens users' files, gzipped or not, whatever they are called."""
+"""Opens users' files, whatever their name, compression and encoding."""
 
+import codecs
 import io
+import math
 import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO
 
+from charset_normalizer import from_bytes
 from isal import igzip, isal_zlib
 
 from medsift.core.errors import InputError
@@ -14,7 +17,7 @@ from medsift.core.errors import InputError
 HEAD_BYTES = 1 << 16
 MAX_RECORD = 16_000_000  # Characters in a line or a record, far more than any real one.
 
-SAVE_AS_UTF8 = 'Save it as UTF-8; in Excel, choose "CSV UTF-8" or xlsx'
+_SAVE_AS_UTF8 = 'Save it as UTF-8; in Excel, choose "CSV UTF-8" or xlsx'
 _UNPACK = "Unpack it and give the files inside, plain or gzipped"
 _NOT_TEXT = (
     (rb"%PDF-", "is a PDF", "Give its text, or an export from PubMed"),
@@ -22,13 +25,22 @@ _NOT_TEXT = (
     (rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf", "is compressed, but not by gzip", _UNPACK),
     (rb"\x1f\x8b", "is gzipped twice", "Unpack it once"),
     (rb"(?s).{257}ustar[\0 ]", "is a tar archive", _UNPACK),
-    (rb"\xff\xfe|\xfe\xff|(?:[^\0]\0){4}|(?:\0[^\0]){4}", "is UTF-16 or -32", SAVE_AS_UTF8),
+    (rb"(?:.?\0){4}", "is UTF-32, or UTF-16 with no byte-order mark", _SAVE_AS_UTF8),
     (rb"[^\0]*\0", "is not text: it holds NUL bytes", "Check that this is the file you meant"),
     (
         rb"(?i)[^<\w]*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b",
         "is an HTML page, perhaps an error page saved by a failed download",
         "Download the data itself again",
     ),
+)
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # Best first: nearly any bytes fit the last.
+_OPENING = re.compile(rb"(?s)(?:..){0,32}(?<![\x80-\xff])")  # It ends between two characters.
+
+# A file is streamed, so its first accent may come long after its encoding was chosen. And some,
+# such as TAIR's aliases, mix the two encodings.
+codecs.register_error(
+    "cp1252",
+    lambda error: (error.object[error.start : error.end].decode("cp1252", "replace"), error.end),  # type: ignore[attr-defined]
 )
 
 
@@ -62,13 +74,24 @@ def is_blank(path: Path) -> bool:
     return not _head(path)
 
 
+def encoding_of(path: Path) -> str:
+    """Python's name for the file's encoding: UTF-8, UTF-16 or Windows-1252."""
+    with open_bytes(path) as file:
+        opening = b"".join(_OPENING.findall(file.read(64))[:1])
+    fitting = from_bytes(opening, cp_isolation=_ENCODINGS, threshold=math.inf)
+    return min((match.encoding for match in fitting), key=_ENCODINGS.index, default="utf_8")
+
+
 def _head(path: Path) -> bytes:
     with open_bytes(path) as file:
-        return file.read(HEAD_BYTES).removeprefix(b"\xef\xbb\xbf").lstrip()
+        head = file.read(HEAD_BYTES)
+    if encoding_of(path) == "utf_16":
+        head = head.decode("utf_16", "ignore").encode()
+    return head.removeprefix(codecs.BOM_UTF8).lstrip()
 
 
 def read_lines(path: Path) -> Iterator[str]:
-    """The lines of a UTF-8 file, each line end as "\\n" and each stray byte as U+FFFD.
+    """The lines of a text file, with "\\n" for each line end and no byte-order marks.
 
     Refuses what is plainly not a text file of data, saying what it is instead.
     """
@@ -76,11 +99,11 @@ def read_lines(path: Path) -> Iterator[str]:
     for signature, problem, fix in _NOT_TEXT:
         if re.match(signature, head):
             raise InputError(path, problem, fix)
-    with open_bytes(path) as file, io.TextIOWrapper(file, "utf-8-sig", "replace") as text:
+    with open_bytes(path) as file, io.TextIOWrapper(file, encoding_of(path), "cp1252") as text:
         while line := text.readline(MAX_RECORD):
             if len(line) == MAX_RECORD:
                 raise too_large(path, "a line")
-            yield line
+            yield line.removeprefix("\ufeff")  # Joined files have one each.
 
 
 def too_large(path: Path, what: str) -> InputError:

@@ -4,6 +4,7 @@ Cutting the stream at the records' end tags bounds memory and lets blocks go to 
 The prolog never reaches the parser, so no DTD is fetched and no entity can be declared.
 """
 
+import codecs
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from pathlib import Path
 from lxml import etree
 
 from medsift.core.errors import InputError
-from medsift.io.readers.files import MAX_RECORD, open_bytes, read_head, too_large
+from medsift.io.readers.files import MAX_RECORD, encoding_of, open_bytes, read_head, too_large
 
 BLOCK_BYTES = 1 << 18  # Small enough to stay in the processor's cache.
 
@@ -72,11 +73,13 @@ def read_blocks(path: Path, records: Sequence[str]) -> Iterator[Block]:
         raise InputError(path, problem, "Use the file as NLM publishes it")
     root = b"" if root_name(head) in records else root_name(head).encode()
     declared = _ENCODING.match(head)
-    encoding = declared[1] if declared else b"UTF-8"
+    wide = encoding_of(path) == "utf_16"  # As PowerShell saves it, whatever it declares.
+    encoding = declared[1] if declared and not wide else b"UTF-8"
     ends = [f"</{name}>".encode() for name in records]
     rest = b""
     with open_bytes(path) as file:
-        while chunk := file.read(BLOCK_BYTES):
+        stream = codecs.EncodedFile(file, "utf_8", "utf_16", "replace") if wide else file
+        while chunk := stream.read(BLOCK_BYTES):
             rest += chunk
             cut = _after_last(rest, ends)
             if (cut or len(rest)) > MAX_RECORD:
