@@ -31,11 +31,13 @@ include: "workflow/rules/mining.smk"
 include: "workflow/rules/compounds.smk"
 include: "workflow/rules/provenance.smk"
 include: "workflow/rules/report.smk"
+include: "workflow/rules/runs.smk"
 
 
 rule all:
     default_target: True
     input:
+        STUDY,
         RESULTS,
 
 

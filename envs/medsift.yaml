@@ -18,9 +18,11 @@ dependencies:
       - pyarrow==27.0.0
       - pydantic==2.14.4
       - pygments==2.21.1
+      - pystemmer==3.1.0
       - python-calamine==0.12.0
       - pyyaml==6.0.5
       - requests==2.34.2
+      - rich==15.0.0
       - scikit-learn==1.9.1
       - scipy==1.17.1
       - tenacity==9.2.1

@@ -1,20 +1,17 @@
 """The validated settings, the corpus's batches, and the helpers that all rules share."""
 
-import atexit
 import os
 import re
 import sys
 from contextlib import contextmanager
 from pathlib import Path
 
-import yaml
-
 ROOT = Path(workflow.snakefile).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "src"))  # A checkout runs its own library, installed or not.
 
 from medsift.core.bundled import BUNDLED_MESH, DATA
 from medsift.jobs.batches import plan_batches
-from medsift.core.errors import PROBLEMS, InputError
+from medsift.core.errors import InputError
 from medsift.io.fetch.sources import local_path
 from medsift.settings import load_settings, with_example
 from medsift.io.study_file import check_study_file
@@ -26,6 +23,8 @@ os.environ.setdefault(
     "glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=33554432"
     ":glibc.malloc.trim_threshold=268435456",
 )
+# Every target needs this file, so that any change to the study ends in `end_run`.
+STUDY = "results/work/study.json"
 SOURCES = {}  # What the study calls each input, by its local path.
 RESULTS = []  # Each rule file adds the files that this study publishes,
 ON_REQUEST = []  # those that only their own target makes,
@@ -61,7 +60,7 @@ def local(source):
 
 
 with one_message():
-    for study in workflow.overwrite_configfiles:
+    for study in workflow.config_settings.configfiles:
         check_study_file(Path(study))
     settings = load_settings(config)
     IS_EXAMPLE = settings.names_no_data
@@ -85,13 +84,13 @@ def batch_files(wildcards):
 
 
 def needs(key):
-    """An input for a target: nothing, or a clear stop if the study lacks this setting."""
+    """An input for a target: a clear stop if the study lacks this setting."""
 
     def check(wildcards):
         if not (settings.corpus if key == "corpus" else key in dict(OTHER_INPUTS)):
             fix = "Add it to the study, or ask for another target"
             sys.exit(f"medsift: {InputError(f'setting `{key}`', 'this target needs it', fix)}")
-        return []
+        return STUDY
 
     return check
 
@@ -123,25 +122,3 @@ def minutes(base, per_input_mb=0):
 
 def _grown(base, per_input_mb, input, attempt):
     return round((base + per_input_mb * input_mb(input)) * 2 ** (attempt - 1))
-
-
-def begin_run():
-    """Save the merged settings, and have jobs leave their complaints for `end_run`."""
-    Path("results").mkdir(exist_ok=True)
-    merged = yaml.safe_dump(settings.model_dump(), sort_keys=False, allow_unicode=True)
-    Path("results/settings.yaml").write_text(merged, encoding="utf-8")
-    PROBLEMS.write_text("")
-
-
-def end_run(succeeded):
-    """After Snakemake's own last words, give the warnings and what was made, or else the errors."""
-    lines = PROBLEMS.read_text(encoding="utf-8").splitlines()
-    PROBLEMS.unlink()
-    lines = [line for line in lines if line.startswith("warning: ") == succeeded]
-    if succeeded:
-        made = (file for job in workflow.dag.targetjobs for file in job.output or job.input)
-        made = [Path(file).resolve() for file in made]
-        reports = [f"the report is {file}" for file in made if file.name == "report.html"]
-        lines += reports or [f"made {file}" for file in made]
-    for line in reversed(dict.fromkeys(lines)):
-        atexit.register(print, f"medsift: {line}", file=sys.stderr)

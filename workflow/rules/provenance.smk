@@ -3,29 +3,30 @@
 Reads the study's files. Writes their checksums and dates to results/work/inputs.parquet.
 """
 
-LISTED = OTHER_INPUTS if settings.mesh else [("mesh", str(BUNDLED_MESH)), *OTHER_INPUTS]
+LISTED = [("corpus", path) for files in FILES.values() for path in files]
+LISTED += OTHER_INPUTS if settings.mesh else [("mesh", str(BUNDLED_MESH)), *OTHER_INPUTS]
 
 
-rule checksums:
+rule list_inputs:
     input:
-        batches=expand("results/work/checksums/{batch}.parquet", batch=BATCHES),
-        others=StudyFiles(lambda wildcards: [path for _, path in LISTED]),
+        files=StudyFiles(lambda wildcards: [path for _, path in LISTED]),
         recipe=recipe(
-            "medsift.jobs.checksums.list_inputs",
+            "medsift.jobs.provenance.list_inputs",
             roles=[role for role, _ in LISTED],
-            names={path: source for path, source in SOURCES.items() if path != source},
+            sources=[SOURCES.get(path, path) for _, path in LISTED],
         ),
     output:
         inputs="results/work/inputs.parquet",
     log:
-        "results/logs/checksums.log",
+        "results/logs/list_inputs.log",
     benchmark:
-        "results/benchmarks/checksums.tsv"
+        "results/benchmarks/list_inputs.tsv"
+    localrule: True
     conda:
         ENVIRONMENT
     threads: 1
     resources:
         mem_mb=memory(500),
-        runtime=minutes(5, 0.001),
+        runtime=minutes(5),
     shell:
         JOB

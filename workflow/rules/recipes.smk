@@ -11,16 +11,18 @@ from pathlib import Path
 
 from snakemake.io import apply_wildcards
 
+from medsift.io.fetch.sources import is_remote
 from medsift.io.folders import files_in
 from medsift.jobs.code_hash import hash_code
 from medsift.jobs.digests import Digests
-from medsift.jobs.recipes import Recipe, read_recipe, store_recipe
+from medsift.jobs.recipes import Recipe, as_list, paths_of, read_recipe, store_recipe
 
 IN_CONDA = any(method.name == "CONDA" for method in workflow.deployment_settings.deployment_method)
 RUNNER = ["python" if IN_CONDA else sys.executable, str(ROOT / "workflow/scripts/job.py")]
 JOB = (
     shlex.join(RUNNER).replace("{", "{{").replace("}", "}}") + " {input.recipe:q} {log:q} {threads}"
 )
+PLANNED = set()  # The recipes of the jobs that lead to this run's targets.
 
 
 class StudyFiles:
@@ -30,11 +32,8 @@ class StudyFiles:
         self.paths = paths
 
     def __call__(self, wildcards):
-        return [
-            path
-            for path in as_list(self.paths(wildcards))
-            if SOURCES.get(path, path) != path and path.startswith("downloads/")
-        ]
+        paths = as_list(self.paths(wildcards))
+        return [ancient(path) for path in paths if is_remote(SOURCES.get(path, ""))]
 
 
 def bundled(path):
@@ -52,6 +51,7 @@ def recipe(function, **options):
         owner = next(each for each in workflow.rules if each.input.get("recipe") is stored)
         path = recipe_path(owner, wildcards)
         store_recipe(describe(owner, wildcards), path)
+        PLANNED.add(path)
         return str(path.absolute() if prefix_of(owner) else path)
 
     stored.function, stored.options = function, options
@@ -70,11 +70,12 @@ def describe(owner, wildcards):
         function=call.function,
         inputs=inputs,
         outputs={name: resolve(files, wildcards, prefix) for name, files in owner.output.items()},
+        records=resolve([*owner.log, owner.benchmark], wildcards, prefix),
         settings={
             name: value(wildcards) if callable(value) else value
             for name, value in call.options.items()
         },
-        code=hash_code(call.function.rpartition(".")[0]),
+        code=call.function and hash_code(call.function.rpartition(".")[0]),
         digests={
             path: digests(prefix).of(Path(path)) for name in own for path in as_list(inputs[name])
         },
@@ -114,13 +115,6 @@ def digests(prefix):
 
 def input_mb(input):
     """The size of all that a job reads. Files that are not made yet count as empty."""
-    named = read_recipe(Path(input.recipe))["inputs"].values()
-    paths = (Path(path) for files in named for path in as_list(files))
-    return (
-        sum(file.stat().st_size for path in paths for file in files_in(path) if file.exists())
-        / 2**20
-    )
-
-
-def as_list(paths):
-    return [paths] if isinstance(paths, str) else paths
+    paths = map(Path, paths_of(read_recipe(Path(input.recipe))["inputs"]))
+    files = (file for path in paths if path.exists() for file in files_in(path))
+    return sum(file.stat().st_size for file in files) / 2**20

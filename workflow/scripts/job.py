@@ -17,7 +17,8 @@ os.environ.update(OPENBLAS_NUM_THREADS="1", VECLIB_MAXIMUM_THREADS="1")
 import pyarrow as pa
 
 from medsift.core.errors import PROBLEMS, InputError
-from medsift.jobs.recipes import read_recipe
+from medsift.jobs.digests import digest_of
+from medsift.jobs.recipes import Recipe, read_recipe, store_recipe
 
 
 class HiddenPandas:
@@ -38,6 +39,7 @@ gc.set_threshold(100_000)
 def run(recipe_file: str, log: str, threads: str) -> None:
     """Call the recipe's function, with its files and settings as keyword arguments."""
     recipe = read_recipe(Path(recipe_file))
+    _add_downloads(recipe, Path(recipe_file))
     module, _, name = recipe["function"].rpartition(".")
     function = getattr(import_module(module), name)
     logging.basicConfig(filename=log, filemode="w", level="INFO", format="%(asctime)s %(message)s")
@@ -45,8 +47,8 @@ def run(recipe_file: str, log: str, threads: str) -> None:
     if PROBLEMS.exists():
         _pass_on_warnings()
     arguments = _paths(recipe["inputs"] | recipe["outputs"]) | recipe["settings"]
-    if "workers" in signature(function).parameters:
-        arguments["workers"] = int(threads)
+    offered = {"workers": int(threads), "digests": recipe["digests"]}
+    arguments |= {key: offered[key] for key in offered.keys() & signature(function).parameters}
     if "pandas" in sys.modules:
         pa.table({}).to_pandas()  # This job does use pandas, so let Arrow find it.
     gc.freeze()  # Spares forked workers a copy of the imports, and the exit a walk through them.
@@ -54,9 +56,24 @@ def run(recipe_file: str, log: str, threads: str) -> None:
         function(**arguments)
     except InputError as error:
         _stop(error)
-    except Exception:
+    except Exception as error:
         logging.exception("unexpected error")
-        raise
+        _stop(InputError(f"step `{recipe['name']}`", f"{error!r:.300}", _fix_for(error, log)))
+
+
+def _add_downloads(recipe: Recipe, path: Path) -> None:
+    """A file fetched in this run had no digest yet, and the next run would see a change."""
+    if fetched := [file for file, digest in recipe["digests"].items() if digest is None]:
+        recipe["digests"] |= {file: digest_of(Path(file)) for file in fetched}
+        store_recipe(recipe, path)
+
+
+def _fix_for(error: Exception, log: str) -> str:
+    if isinstance(error, MemoryError):
+        return "Give the run more memory, or fewer cores"
+    if isinstance(error, OSError):
+        return f"Check the disk's free space and the file's permissions; {log} has the details"
+    return f"This is a fault in medsift: please report it, with {log}"
 
 
 def _pass_on_warnings() -> None:

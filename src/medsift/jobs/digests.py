@@ -12,6 +12,11 @@ from medsift.io.folders import files_in
 SETTLED_NS = 2_000_000_000
 
 
+def digest_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 class Digests:
     def __init__(self, memo: Path) -> None:
         self._memo = memo
@@ -41,8 +46,7 @@ class Digests:
         if known_state == state:
             return digest
         if state not in self._this_run:
-            with path.open("rb") as file:
-                self._this_run[state] = hashlib.file_digest(file, "sha256").hexdigest()
+            self._this_run[state] = digest_of(path)
             if time.time_ns() - status.st_ctime_ns > SETTLED_NS:
                 self._known[str(path)], self._changed = [state, self._this_run[state]], True
         return self._this_run[state]

@@ -5,6 +5,7 @@ as an input, and that file is rewritten exactly when its content changes.
 """
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypedDict
 
@@ -17,6 +18,7 @@ class Recipe(TypedDict):
     function: str  # Its full dotted name.
     inputs: dict[str, str | list[str]]
     outputs: dict[str, str | list[str]]
+    records: list[str]  # Its log and its benchmark.
     settings: dict[str, Any]
     code: str
     digests: dict[str, str | None]  # Of the study's own files. None for one not yet downloaded.
@@ -25,6 +27,15 @@ class Recipe(TypedDict):
 def read_recipe(path: Path) -> Recipe:
     recipe: Recipe = json.loads(path.read_bytes())
     return recipe
+
+
+def paths_of(files: Mapping[str, str | list[str]]) -> list[str]:
+    """All the paths of a recipe's `inputs` or `outputs`."""
+    return [path for named in files.values() for path in as_list(named)]
+
+
+def as_list(paths: str | list[str]) -> list[str]:
+    return [paths] if isinstance(paths, str) else paths
 
 
 def is_stored(recipe: Recipe, path: Path) -> bool:
