@@ -6,6 +6,7 @@ dependencies:
   - python =3.12
   - pip
   - pip:
+      - bibtexparser==2.1.0
       - charset-normalizer==3.5.3
       - duckdb==2.0.1
       - isal==1.9.1
@@ -18,6 +19,7 @@ dependencies:
       - pyarrow==27.0.0
       - pydantic==2.14.4
       - pygments==2.21.1
+      - pylatexenc==2.11
       - pystemmer==3.1.0
       - python-calamine==0.12.0
       - pyyaml==6.0.5

@@ -44,6 +44,11 @@ def snakemake(folder, *arguments, succeeds=True, **options):
     return run(command(folder, *arguments, **options), folder, succeeds)
 
 
+def medsift(folder, *arguments, succeeds=True):
+    line = [sys.executable, "-c", "from medsift.cli import main; main()", *arguments]
+    return run(line, folder, succeeds)
+
+
 def jobs(output):
     """How many jobs of each rule a run, or a dry run, planned."""
     table = re.search(r"^Job stats:\n.*\n-.*\n((?:.+\n)*?)total", output, re.MULTILINE)
@@ -74,7 +79,7 @@ def tables(folder):
     """Every table meant for users, as a path under results/."""
     top = folder / "results"
     stages = ("terms", "features", "genes", "compounds")
-    files = [top / "corpus.parquet", *(f for stage in stages for f in (top / stage).rglob("*"))]
+    files = [*top.iterdir(), *(f for stage in stages for f in (top / stage).rglob("*"))]
     return {f.relative_to(top) for f in files if f.suffix in (".tsv", ".parquet") and f.is_file()}
 
 

@@ -34,13 +34,14 @@ def install(source, folder):
 
 @pytest.fixture(scope="module")
 def medsift(tmp_path_factory):
-    return install(CHECKOUT, tmp_path_factory.mktemp("wheel"))
+    return install(CHECKOUT, tmp_path_factory.mktemp("wheel") / "a folder with spaces")
 
 
 def test_the_wheel_runs_the_example_and_names_its_report(medsift, tmp_path):
-    output = run([medsift, "run", "--cores", "2"], tmp_path)
+    output = run([medsift, "run"], tmp_path)
+    assert len(output.splitlines()) <= 30
     assert output.endswith(f"medsift: the report is {tmp_path}/results/report.html\n")
-    assert str(CHECKOUT / "workflow") not in output
+    assert str(CHECKOUT / "workflow") not in (tmp_path / "results/logs/medsift.log").read_text()
     assert "made up" in (tmp_path / "results/report.html").read_text(encoding="utf-8")
     assert "abstracts.xml.gz" in (tmp_path / "results/settings.yaml").read_text()
     for table in ("terms/terms", "terms/acronyms", "genes/suggestions", "compounds/relations"):

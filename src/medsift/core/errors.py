@@ -1,5 +1,7 @@
 """The one error that users are meant to see."""
 
+from collections.abc import Iterable
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 
@@ -15,3 +17,8 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         return "{}: {}. {}.".format(*self.args)
+
+
+def examples(values: Iterable[str]) -> str:
+    """The first few distinct values, for a message."""
+    return ", ".join(islice(dict.fromkeys(values), 5))
