@@ -39,8 +39,12 @@ class Keys:
 
     def __add__(self, other: "Keys") -> "Keys":
         """The keys of each string followed by the other's."""
-        value = self.value + other.value * _powers(BASE, self.length)
+        value = self.value + other.value * self.shift()
         return Keys(value, self.length + other.length)
+
+    def shift(self) -> Hashes:
+        """What the key of a string that follows each of these is multiplied by."""
+        return _powers(BASE, self.length)
 
     def put(self, where: Ints | Bools, keys: "Keys") -> None:
         self.value[where] = keys.value

@@ -3,10 +3,15 @@
 Offsets count the characters of `title + " " + abstract`, and `end` is past the last one.
 """
 
+import re
+from typing import Any
+
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
 
-from medsift.core.arrays import Column, Ints, find, offsets_of
+from medsift.core.arrays import Bools, Column, Ints, find, matches, offsets_of, owners, ranges
 from medsift.text.tokens import Tokens
 
 KINDS = ("term", "acronym", "concept", "gene")
@@ -39,3 +44,45 @@ def token_ranges(tokens: Tokens, spans: pa.Table) -> tuple[Ints, Ints]:
     first = np.searchsorted(place, (row << 32) + spans["start"].to_numpy(), "right") - 1
     stop = np.searchsorted(place, (row << 32) + spans["end"].to_numpy())
     return np.maximum(first, offsets_of(tokens.lengths)[row]), stop
+
+
+def split_words(tokens: Tokens, piece: re.Pattern[str], whole: str = "^[A-Za-z][a-z]*$") -> Tokens:
+    """The same text with a token for each piece of a word, so that a name may be part of one.
+
+    The matches of `piece` must cover each word. Words that match `whole` are spared the search.
+    """
+    is_cut = ~matches(tokens.words, whole)
+    cut = pa.array(map(piece.findall, tokens.words.filter(is_cut).to_pylist()), pa.list_(pa.utf8()))
+    vocabulary = pc.dictionary_encode(pa.concat_arrays([tokens.words.filter(~is_cut), cut.values]))
+    uncut, bounds = np.count_nonzero(~is_cut), cut.offsets.to_numpy()
+    first, count = np.cumsum(~is_cut) - 1, np.ones(len(is_cut), np.intp)
+    first[is_cut], count[is_cut] = uncut + bounds[:-1], np.diff(bounds)
+    before = offsets_of(np.asarray(pc.utf8_length(cut.values)))
+    within = before[:-1] - np.repeat(before[bounds[:-1]], np.diff(bounds))
+
+    # Most tokens stay whole, so the pieces after the first are put in afterwards.
+    word = tokens.word.astype(np.intp)
+    split = np.flatnonzero((count > 1).take(word))
+    extra = count[word[split]] - 1
+    owner = split[owners(extra)]
+    later = ranges(first[word[split]] + 1, extra)
+    places = owner + np.arange(len(owner)) + 1
+    is_first = np.ones(len(word) + len(owner), bool)
+    is_first[places] = False
+
+    def column(of_first: Ints | Bools, of_later: Ints | bool) -> NDArray[Any]:
+        values = np.empty(len(is_first), of_first.dtype)
+        values[is_first], values[places] = of_first, of_later
+        return values
+
+    number = vocabulary.indices.to_numpy()
+    return Tokens(
+        ids=tokens.ids,
+        lengths=tokens.lengths + np.diff(np.searchsorted(owner, offsets_of(tokens.lengths))),
+        words=vocabulary.dictionary,
+        word=column(number[first].take(word), number[later]),
+        start=column(tokens.start, tokens.start[owner] + within[later - uncut]),
+        spaced=column(tokens.spaced, False),
+        opens_sentence=column(tokens.opens_sentence, False),
+        tag=column(tokens.tag, tokens.tag[owner]),
+    )

@@ -52,7 +52,7 @@ ROW_PER_NUMBER = (
 def read(tmp_path):
     def read(content):
         (tmp_path / "mesh").write_bytes(gzip.compress(content.encode()))
-        return read_mesh(tmp_path / "mesh").to_pylist()
+        return read_mesh(tmp_path / "mesh").select(list(EXPECTED[0])).to_pylist()
 
     return read
 
@@ -73,7 +73,7 @@ def test_a_tree_file_has_headings_for_ids(read):
         (XML[:-60], "cut off"),
         (ASCII[:-15], "cut off"),
         ("<html><body>Not found</body></html>", "HTML page"),
-        ("<SupplementalRecordSet></SupplementalRecordSet>", "not of MeSH descriptors"),
+        ("<QualifierRecordSet></QualifierRecordSet>", "not of MeSH descriptors"),
         ("*NEWRECORD\nRECTYPE = Q\nSH = blood\n", "not descriptors"),
         ("heading,tree_numbers\n", "no MeSH descriptors"),
         ("heading,tree_numbers\nLiver,D008099\n", "tree number 'D008099'"),

@@ -4,32 +4,35 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
+from medsift.core.accounting import Tally
 from medsift.core.errors import InputError
+from medsift.core.obo_term import Term
 from medsift.io.readers.files import read_lines
 
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"')
-_COMMENT = re.compile(r"\s+(?:!.*|\{\w+=.*)")
+# Trailing {name="value", ...} modifiers, then a comment. Other braces belong to a chemical's name.
+_TRAILER = re.compile(
+    r"""(?: \s* (?<!\\) \{ \s* [\w:./\#-]+ \s* = (?: "(?:[^"\\]|\\.)*+" | [^"}] )*+ \} )?
+        (?: \s+ ! .* )? $""",
+    re.VERBOSE,
+)
+_LOOSE_SCOPE = re.compile(r"\s*(?:BROAD|NARROW|RELATED)\b")
+_PART_OF = ("part_of", "BFO:0000050")
+_REGULATES = ("regulates", "positively_regulates", "negatively_regulates")
 
 Stanza = dict[str, list[str]]
 
 
-class Term(NamedTuple):
-    term: str
-    name: str
-    namespace: str
-    definition: str
-    synonyms: list[str]
-    parents: list[str]  # By `is_a` and `part_of`, the only links that annotations pass up.
-    alt_ids: list[str]
-    obsolete: bool
-    replaced_by: str
-
-
-def read_obo(path: Path) -> list[Term]:
+def read_obo(path: Path, tally: Tally | None = None) -> list[Term]:
     """Every term, obsolete ones included, in the file's order."""
-    terms = [_term(stanza) for stanza in _term_stanzas(path) if stanza["id"]]
+    stanzas = list(map(_term, _term_stanzas(path)))
+    terms = [term for term in stanzas if term.term]
+    if tally:
+        obsolete = sum(term.obsolete for term in terms)
+        tally.keep("ontology terms", len(terms) - obsolete)
+        tally.drop("ontology terms", obsolete, "obsolete")
+        tally.drop("ontology terms", len(stanzas) - len(terms), "no id")
     if not terms:
         raise InputError(path, "holds no [Term] stanza", "Give an OBO file, such as go-basic.obo")
     return terms
@@ -40,34 +43,44 @@ def _term_stanzas(path: Path) -> Iterator[Stanza]:
     is_term = False
     for line in map(str.strip, read_lines(path)):
         if line.startswith("["):
-            yield stanza
+            if is_term:
+                yield stanza
             stanza, is_term = defaultdict(list), line.lower() == "[term]"
         elif is_term:
             tag, _, value = line.partition(":")
             if value:
-                stanza[tag].append(value.strip())
-    yield stanza
+                stanza[tag.rstrip()].append(value.strip())
+    if is_term:
+        yield stanza
 
 
 def _term(stanza: Stanza) -> Term:
     def plain(tag: str) -> list[str]:
-        return [_unescape(_COMMENT.sub("", value)) for value in stanza.get(tag, ())]
+        return [_unescape(_without_trailer(value)) for value in stanza.get(tag, ())]
 
     def quoted(tag: str) -> list[str]:
         return [_unescape(found[1]) for found in map(_QUOTED.match, stanza[tag]) if found]
 
-    links = map(str.split, plain("relationship"))
+    links = [link for link in map(str.split, plain("relationship")) if len(link) > 1]
+    synonyms = filter(None, map(_QUOTED.match, stanza["synonym"]))
+    exact = [it[1] for it in synonyms if not _LOOSE_SCOPE.match(it.string, it.end())]
     return Term(
         term=_first(plain("id")),
         name=_first(plain("name")),
         namespace=_first(plain("namespace")),
         definition=_first(quoted("def")),
         synonyms=quoted("synonym"),
-        parents=plain("is_a") + [link[-1] for link in links if link[0] == "part_of"],
+        parents=plain("is_a") + [link[1] for link in links if link[0] in _PART_OF],
         alt_ids=plain("alt_id"),
         obsolete=_first(plain("is_obsolete")).lower() == "true",
         replaced_by=_first(plain("replaced_by")),
+        exact_synonyms=[*map(_unescape, exact), *quoted("exact_synonym")],
+        regulates=[link[1] for link in links if link[0] in _REGULATES],
     )
+
+
+def _without_trailer(value: str) -> str:
+    return _TRAILER.sub("", value, 1) if "{" in value else value.partition(" !")[0].rstrip()
 
 
 def _first(values: list[str]) -> str:
