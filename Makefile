@@ -1,5 +1,6 @@
 # make                          install into .venv, and run the bundled example
 # make test                     install into .venv, and run every check and test
+# make test ENCODER=1           also install PyTorch, and test the optional sentence encoder
 # make benchmarks [ONLY=word]   measure quality and speed beside the peers; needs MEDSIFT_DATA
 # make pins                     refresh envs/requirements*.txt from pyproject.toml
 
@@ -15,13 +16,14 @@ CODE := src tests tools workflow
 example: $(INSTALLED)
 	$(BIN)/snakemake --cores all
 
-test: check
+test: check $(if $(ENCODER),.venv/encoder-installed)
 	$(BIN)/pytest --numprocesses auto --dist loadfile
 
 check: $(TOOLS)
 	$(BIN)/ruff check $(CODE)
 	$(BIN)/ruff format --check $(CODE)
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/snakefmt --check Snakefile workflow/rules
 	$(BIN)/snakemake --lint
 
@@ -36,7 +38,11 @@ $(TOOLS): envs/requirements-dev.txt $(INSTALLED)
 	$(BIN)/pip install --quiet --no-deps --requirement $<
 	touch $@
 
-config.yaml: $(wildcard src/medsift/settings.py src/medsift/*/settings.py) | $(INSTALLED)
+.venv/encoder-installed: $(INSTALLED)
+	$(BIN)/pip install --quiet --no-compile --constraint envs/requirements.txt torch==2.13.0 transformers==5.27.1
+	touch $@
+
+config.yaml: $(shell find src -name settings.py) | $(INSTALLED)
 	$(BIN)/python tools/write_config.py > $@
 
 export MEDSIFT_NLM ?= $(CURDIR)/.benchmarks/nlm

@@ -14,6 +14,9 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "src"))
 # how many there are.
 os.environ.update(OPENBLAS_NUM_THREADS="1", VECLIB_MAXIMUM_THREADS="1")
 
+# Imports and records make many objects but few cycles, so the collector seldom finds anything.
+gc.set_threshold(100_000)
+
 import pyarrow as pa
 
 from medsift.core.errors import PROBLEMS, InputError
@@ -32,8 +35,6 @@ class HiddenPandas:
 sys.meta_path.insert(0, HiddenPandas)
 pa.array([])
 sys.meta_path.remove(HiddenPandas)
-# Imports and records make many objects but few cycles, so the collector seldom finds anything.
-gc.set_threshold(100_000)
 
 
 def run(recipe_file: str, log: str, threads: str) -> None:
@@ -102,3 +103,5 @@ def _paths(files: dict[str, str | list[str]]) -> dict[str, Path | list[Path]]:
 
 if __name__ == "__main__":
     run(*sys.argv[1:])
+    logging.shutdown()
+    os._exit(0)  # Every file is closed, and unloading the libraries would only take time.

@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-from importlib.metadata import version
 from pathlib import Path
 
 from medsift.cli.arguments import read_request
@@ -35,9 +34,17 @@ _STUDY_HEADER = """\
 # Relative paths start from the folder that you run in."""
 
 
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version  # Slow, and only this option needs it.
+
+        print(f"medsift {version('medsift')}")
+        parser.exit()
+
+
 def main(argv: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="medsift", description="Mine Medline abstracts.")
-    parser.add_argument("--version", action="version", version=f"medsift {version('medsift')}")
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(dest="command", required=True)
     for name, summary, description in [
         ("run", "run the example, some exports or a study", _RUN_HELP),

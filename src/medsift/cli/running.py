@@ -9,9 +9,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
-
 from medsift.cli.arguments import Request
 from medsift.cli.project import PROJECT, RULE_FILES
 from medsift.jobs.findings import FULL_LOG, findings, pages
@@ -35,7 +32,7 @@ def run(request: Request) -> int:
     """Returns Snakemake's exit status."""
     # A process of its own: Snakemake starts cluster jobs as it was itself started.
     command = [sys.executable, "-m", "snakemake", "--snakefile", str(PROJECT / "Snakefile")]
-    command += ["--rerun-incomplete", *request.for_snakemake()]
+    command += ["--rerun-incomplete", "--scheduler=greedy", *request.for_snakemake()]
     if request.verbose:
         os.execv(sys.executable, command)
     log = Log(request.folder / FULL_LOG)
@@ -76,6 +73,10 @@ class Log:
 
 def show_progress(lines: Iterator[str]) -> None:
     """`lines` start at Snakemake's table of the jobs that it will run."""
+    # Imported while Snakemake starts.
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
     planned: Counter[str] = Counter()
     for line in lines:
         if row := re.fullmatch(r"(\w+) +(\d+)\s*", line):

@@ -34,7 +34,7 @@ def current_files(
         if not is_unchanged(recipe):
             return False
         inputs = [file for file in paths_of(recipe["inputs"]) if file in maker]
-        newest = max(map(_written, [path, *inputs]))
+        newest = max(map(_written, [str(path), *inputs]))
         upstream = [is_current(maker[file]) for file in inputs]
         return all(upstream) and min(map(_written, paths_of(recipe["outputs"]))) >= newest
 
