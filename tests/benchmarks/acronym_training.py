@@ -8,8 +8,14 @@ from pathlib import Path
 import numpy as np
 from scipy.optimize import minimize
 
-from medsift.annotation.acronyms.definitions import SCALE, Weights, choose, join_parts
-from medsift.annotation.acronyms.proposals import Definition, propose
+from medsift.annotation.acronyms.candidates import find_candidates
+from medsift.annotation.acronyms.definitions import (
+    SCALE,
+    Definition,
+    Weights,
+    definitions_in,
+    propose,
+)
 from medsift.core.arrays import Floats
 
 Pair = tuple[int, str, str]  # A text's number, a short form and a long form.
@@ -24,7 +30,7 @@ def read_gold(path: Path) -> tuple[list[str], set[Pair]]:
     """Texts and their definitions, from gzipped JSON Lines of `title`, `abstract` and `pairs`."""
     with gzip.open(path) as lines:
         records = [json.loads(line) for line in lines]
-    texts = join_parts((record["title"], record["abstract"]) for record in records)
+    texts = [record["title"] + "\n" + record["abstract"] for record in records]
     pairs = (
         (row, short, long) for row, each in enumerate(records) for short, long in each["pairs"]
     )
@@ -33,9 +39,9 @@ def read_gold(path: Path) -> tuple[list[str], set[Pair]]:
 
 def fit(texts: Sequence[str], gold: set[Pair]) -> Weights:
     """A conditional logit: each site is one of its proposals, or no definition, which scores 0."""
-    proposals = propose(texts)
-    X = proposals.features.astype(float)
-    site = np.unique(proposals.site, return_inverse=True)[1]
+    proposals = propose(texts, find_candidates(texts))
+    names, site = list(proposals.features), proposals.site
+    X = np.array(list(proposals.features.values()), float).T
     proposed = proposals.definitions(np.arange(len(site)))
     right = np.array([_lower([each]) <= gold for each in proposed])
     defines_nothing = np.bincount(site, right) == 0
@@ -48,8 +54,8 @@ def fit(texts: Sequence[str], gold: set[Pair]) -> Weights:
         return np.log(every / correct).sum() + PENALTY * weights @ weights / 2, gradient
 
     fitted = minimize(loss, np.zeros(X.shape[1]), jac=True, method="L-BFGS-B").x
-    fitted[proposals.names.index("layout: reversed")] += REVERSED_BONUS
-    return {name: round(SCALE * w) for name, w in zip(proposals.names, fitted, strict=True)}
+    fitted[names.index("layout: reversed")] += REVERSED_BONUS
+    return {name: round(SCALE * w) for name, w in zip(names, fitted, strict=True)}
 
 
 def cross_validate(texts: Sequence[str], gold: set[Pair], folds: int = 5) -> list[Definition]:
@@ -58,7 +64,7 @@ def cross_validate(texts: Sequence[str], gold: set[Pair], folds: int = 5) -> lis
     for fold in range(folds):
         seen = ["" if row % folds == fold else text for row, text in enumerate(texts)]
         unseen = [text if row % folds == fold else "" for row, text in enumerate(texts)]
-        found += choose(propose(unseen), fit(seen, gold))
+        found += definitions_in(unseen, fit(seen, gold))
     return found
 
 

@@ -12,7 +12,7 @@ from medsift.io.readers.abstracts import read_abstracts
 
 def _row(name, documents):
     titles, abstracts = map(pa.array, zip(*documents, strict=True))
-    texts = join_parts(documents)
+    texts = join_parts(titles, abstracts)
 
     def ours():
         letters_of.cache_clear()  # A repeat must not profit from the run before it.

@@ -1,12 +1,12 @@
 """Acronym definitions in titles and abstracts.
 
 Reads results/work/records/{batch}.parquet and results/work/survivors.parquet.
-Writes results/terms/acronyms.tsv, the same rows as results/work/acronyms.parquet, and shortened
+Writes results/terms/acronyms.tsv, the same rows with offsets as acronyms.parquet, and shortened
 names of species as results/work/species.parquet.
 """
 
 if BATCHES:
-    RESULTS.append("results/terms/acronyms.tsv")
+    RESULTS += ["results/terms/acronyms.tsv", "results/terms/acronyms.parquet"]
     TALLIES.append("results/accounting/merge_definitions.parquet")
 
 
@@ -45,7 +45,8 @@ rule merge_definitions:
         survivors="results/work/survivors.parquet",
         recipe=recipe("medsift.jobs.acronyms.merge_definitions"),
     output:
-        acronyms="results/work/acronyms.parquet",
+        acronyms="results/terms/acronyms.parquet",
+        duplicate="results/work/acronyms.parquet",
         species="results/work/species.parquet",
         tsv="results/terms/acronyms.tsv",
         tally="results/accounting/merge_definitions.parquet",

@@ -1,6 +1,7 @@
 """From batches of records to the corpus's table of acronym definitions."""
 
-from collections.abc import Iterator
+import shutil
+from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
@@ -8,13 +9,13 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from medsift.annotation.acronyms.definitions import SCHEMA as DEFINITIONS
-from medsift.annotation.acronyms.definitions import TEXTS_AT_ONCE, find_definitions
+from medsift.annotation.acronyms.definitions import find_definitions
 from medsift.annotation.acronyms.species import find_species
 from medsift.core.accounting import Tally
 from medsift.core.parallel import map_in_order
 from medsift.core.progress import progress
 from medsift.io.tsv import stream_tsv
-from medsift.jobs.survivors import read_survivors
+from medsift.jobs.survivors import read_by_shard
 
 BATCH_SCHEMA = DEFINITIONS.insert(1, pa.field("document", pa.string()))
 SCHEMA = BATCH_SCHEMA.remove(0)
@@ -22,11 +23,15 @@ SCHEMA = BATCH_SCHEMA.remove(0)
 
 def write_definitions(records: Path, definitions: Path, species: Path, workers: int = 1) -> None:
     """What every record of one batch defines. `row` is the record's place in the batch."""
-    shards = map_in_order(_definitions_of, _numbered_shards(records), workers)
-    found = list(progress(shards, "Finding acronyms", unit="shards"))
-    for place, path in enumerate((definitions, species)):
-        tables = [BATCH_SCHEMA.empty_table(), *(shard[place] for shard in found)]
-        pq.write_table(pa.concat_tables(tables), path)
+    shards = range(pq.read_metadata(records).num_row_groups)
+    found = map_in_order(partial(_definitions_of, records), shards, min(workers, len(shards)))
+    with (
+        pq.ParquetWriter(definitions, BATCH_SCHEMA) as acronym_writer,
+        pq.ParquetWriter(species, BATCH_SCHEMA) as species_writer,
+    ):
+        for acronyms, names in progress(found, "Finding acronyms", total=len(shards), unit="shard"):
+            acronym_writer.write_table(acronyms)
+            species_writer.write_table(names)
 
 
 def merge_definitions(
@@ -37,39 +42,31 @@ def merge_definitions(
     species: Path,
     tsv: Path,
     tally: Path,
+    duplicate: Path | None = None,
 ) -> None:
-    """The surviving documents' definitions in corpus order."""
+    """The surviving documents' definitions in corpus order, under their final ids."""
     _merge(batch_species, survivors, species)
-    kept, dropped = _merge(definitions, survivors, acronyms)
+    _merge(definitions, survivors, acronyms)
     stream_tsv(pq.ParquetFile(acronyms).iter_batches(), ["document", "short", "long"], tsv)
+    kept, *found = (pq.read_metadata(path).num_rows for path in (acronyms, *definitions))
     counts = Tally("acronyms")
     counts.keep("definitions", kept)
-    counts.drop("definitions", dropped, "in a record left out of the corpus")
+    counts.drop("definitions", sum(found) - kept, "in a record left out of the corpus")
     counts.write(tally)
+    if duplicate:
+        shutil.copy(acronyms, duplicate)
 
 
-def _merge(batches: list[Path], survivors: Path, merged: Path) -> tuple[int, int]:
-    """Copy a batch at a time, and return the numbers of rows kept and dropped."""
-    kept = dropped = 0
+def _merge(batches: list[Path], survivors: Path, merged: Path) -> None:
     with pq.ParquetWriter(merged, SCHEMA) as writer:
-        for path in batches:
-            found = pq.ParquetFile(path).read()
-            keep = read_survivors(survivors, path.stem)[found["row"].to_numpy()]
-            writer.write_table(found.select(SCHEMA.names).filter(keep))
-            kept, dropped = kept + keep.sum(), dropped + (~keep).sum()
-    return kept, dropped
+        for shard in read_by_shard(batches, survivors):
+            writer.write_table(shard.select(SCHEMA.names))
 
 
-def _numbered_shards(records: Path) -> Iterator[tuple[int, pa.RecordBatch]]:
-    first = 0
+def _definitions_of(records: Path, number: int) -> list[pa.Table]:
     file = pq.ParquetFile(records)
-    for shard in file.iter_batches(TEXTS_AT_ONCE, columns=["id", "title", "abstract"]):
-        yield first, shard
-        first += len(shard)
-
-
-def _definitions_of(numbered: tuple[int, pa.RecordBatch]) -> list[pa.Table]:
-    first, shard = numbered
+    first = sum(file.metadata.row_group(earlier).num_rows for earlier in range(number))
+    shard = file.read_row_group(number, ["id", "title", "abstract"], use_threads=False)
     tables = []
     for find in (find_definitions, find_species):
         found = find(shard["title"], shard["abstract"])

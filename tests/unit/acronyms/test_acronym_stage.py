@@ -3,33 +3,32 @@ import pyarrow.parquet as pq
 import pytest
 
 from medsift.jobs import acronyms as stage
-from medsift.jobs import survivors
+from support.corpus import write_survivors
 
 BATCHES = {
     "first": [
-        ("1", "In nitric oxide (NO).", True),
-        ("2", "Zea mays is Z. mays.", True),
-        ("3", "In multiple sclerosis (MS), Mus musculus is M. musculus.", False),
-        ("4", "In the wild type (WT).", True),
+        ("1", "In nitric oxide (NO).", "1"),
+        ("2", "Zea mays is Z. mays.", "2"),
+        ("3", "In multiple sclerosis (MS), Mus musculus is M. musculus.", None),
+        ("4", "In the wild type (WT).", "40"),
     ],
     "empty": [],
-    "last": [("3", "By mass spectrometry (MS).", True)],
+    "last": [("3", "By mass spectrometry (MS).", "3")],
 }
 
 
 @pytest.mark.parametrize("workers", [1, 2])
-def test_only_surviving_records_are_merged_in_corpus_order(tmp_path, monkeypatch, workers):
-    monkeypatch.setattr(stage, "TEXTS_AT_ONCE", 3)
+def test_only_surviving_records_are_merged_in_corpus_order(tmp_path, workers):
     schema = pa.schema([(name, pa.string()) for name in ("id", "title", "abstract")])
     paths = [tmp_path / f"{batch}.parquet" for batch in BATCHES]
     (tmp_path / "species").mkdir()
     species = {path: tmp_path / "species" / path.name for path in paths}
     for path, records in zip(paths, BATCHES.values(), strict=True):
         rows = [{"id": pmid, "title": "", "abstract": text} for pmid, text, _ in records]
-        pq.write_table(pa.Table.from_pylist(rows, schema), tmp_path / "records")
+        pq.write_table(pa.Table.from_pylist(rows, schema), tmp_path / "records", 3)
         stage.write_definitions(tmp_path / "records", path, species[path], workers)
-    keep = [[record[2] for record in records] for records in BATCHES.values()]
-    pq.write_table(pa.table([list(BATCHES), keep], schema=survivors.SCHEMA), tmp_path / "survivors")
+    final_ids = {batch: [each[2] for each in records] for batch, records in BATCHES.items()}
+    write_survivors(tmp_path / "survivors", final_ids, shard=3)
 
     files = [tmp_path / name for name in ("survivors", "all", "names", "tsv", "tally")]
     stage.merge_definitions(paths, list(species.values()), *files)
@@ -37,7 +36,7 @@ def test_only_surviving_records_are_merged_in_corpus_order(tmp_path, monkeypatch
     assert (tmp_path / "tsv").read_text().splitlines() == [
         "document\tshort\tlong",
         "1\tNO\tnitric oxide",
-        "4\tWT\twild type",
+        "40\tWT\twild type",
         "3\tMS\tmass spectrometry",
     ]
     assert pq.read_table(tmp_path / "names")["long"].to_pylist() == ["Zea mays"]

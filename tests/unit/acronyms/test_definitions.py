@@ -48,6 +48,11 @@ DEFINED = [
     ("We built a protein interaction network(PIN).", {"PIN": "protein interaction network"}),
     ("We assayed alcohol dehydrogenase (EC 1.1.1.1) (ADH).", {"ADH": "alcohol dehydrogenase"}),
     ("It yields poly(ethylene glycol) (PEG).", {"PEG": "poly(ethylene glycol)"}),
+    (
+        "The enzyme {glucose oxidase (GOx)} and polyethylene glycol {PEG} were mixed.",
+        {"GOx": "glucose oxidase", "PEG": "polyethylene glycol"},
+    ),
+    ("We scored body mass index（BMI）.", {"BMI": "body mass index"}),
     ("It blocks protein kinase A (PK(A)).", {"PK(A)": "protein kinase A"}),
     ("Yield (water use efficiency, WUE) fell.", {"WUE": "water use efficiency"}),
     ("We used E. coli heat-labile toxin (ECHLT).", {"ECHLT": "E. coli heat-labile toxin"}),
@@ -92,6 +97,10 @@ def find(*abstracts, titles=None):
     columns = (titles or [""] * len(abstracts), abstracts)
     table = find_definitions(*(pa.array(column, pa.string()) for column in columns))
     assert table.schema == SCHEMA
+    for row in table.to_pylist():
+        text = " ".join(column[row["row"]] for column in columns)
+        assert text[row["start"] : row["end"]] == row["short"]
+        assert text[row["long_start"] : row["long_end"]] == row["long"]
     return [(row["row"], row["short"], row["long"]) for row in table.to_pylist()]
 
 
@@ -158,6 +167,6 @@ def test_random_texts_give_substrings_of_one_line_however_they_are_batched(monke
         assert long in texts[row]
         assert "\n" not in short + long
         assert long == long.strip()
-        assert sum(map(long.count, "([")) == sum(map(long.count, ")]"))
+        assert sum(map(long.count, "([{（")) == sum(map(long.count, ")]}）"))
     monkeypatch.setattr(definitions, "TEXTS_AT_ONCE", 137)
     assert find(*texts) == found

@@ -1,7 +1,7 @@
 """Places in a text where a definition may stand, and the ways to read each."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -30,6 +30,7 @@ class Layout(IntEnum):
 class Candidate(NamedTuple):
     """A short form, and a stretch of text whose ending may be its long form."""
 
+    row: int  # The text's number.
     layout: Layout
     site: int  # Where the short form starts in the text. Candidates of one site compete.
     short: str
@@ -37,8 +38,18 @@ class Candidate(NamedTuple):
     stop: int  # Where the stretch ends in the text.
 
 
-_PLAINER = {"[": "(", "]": ")", "?": "\n", "!": "\n", "\r": "\n", "\t": " "}
-_PLAINER |= dict.fromkeys("\u00a0\u2002\u2005\u2009\u200a\u202f", " ")
+_Reading = tuple[Layout, int, str, str, int]  # A `Candidate` without its row.
+
+_PLAINER = {
+    char: plain
+    for plain, chars in {
+        "(": "[{（［【",
+        ")": "]}）］】",
+        "\n": "?!\r",
+        " ": "\t\u00a0\u2002\u2005\u2009\u200a\u202f",
+    }.items()
+    for char in chars
+}
 # Before a small letter, a stop after a short word is no sentence's end: "E. coli", "pv. tomato".
 _FULL_STOP = re.compile(
     r"\. (?:(?=[^a-z])(?<!\bSt\. )(?<!\b[cp]v\. )|(?<=[\w)]{4}\. )(?<!subsp\. ))"
@@ -64,9 +75,16 @@ _LATER_ENTRY = re.compile(f"; {_ENTRY}", re.MULTILINE)
 _ANY_ENTRY = re.compile(f"(?:^|[;:] ){_ENTRY}", re.MULTILINE)
 
 
-def find_candidates(written: str) -> Iterator[Candidate]:
+def find_candidates(texts: Iterable[str]) -> list[Candidate]:
     """Every reading of every bracket and glossary entry. None reaches past its sentence."""
-    text = _plain(written)
+    return [
+        Candidate(row, *reading)
+        for row, text in enumerate(texts)
+        for reading in _readings(_plain(text))
+    ]
+
+
+def _readings(text: str) -> Iterator[_Reading]:
     for bracket in _BRACKET.finditer(text):
         opening, start, inside = bracket.start(), bracket.start(1), bracket[1].rstrip()
         line = text[opening - REACH if opening > REACH else 0 : opening].rpartition("\n")[2]
@@ -80,9 +98,9 @@ def find_candidates(written: str) -> Iterator[Candidate]:
         if not is_short_form(inside):
             yield from _listed(inside, start, before, stop)
         elif spaced and not _is_label(inside, text, start):
-            yield Candidate(Layout.BRACKETED, start, inside, before, stop)
+            yield Layout.BRACKETED, start, inside, before, stop
         elif is_symbol(inside) and has_words(before[-20:]):
-            yield Candidate(Layout.UNSPACED, start, inside, before, stop)
+            yield Layout.UNSPACED, start, inside, before, stop
         if spaced and len(inside) > 5:
             short = before.rpartition(" ")[2].lstrip('("“')
             if may_stand_for(short, inside):
@@ -106,21 +124,21 @@ def _is_label(inside: str, text: str, start: int) -> bool:
     return "(A)" in nearby and "(B)" in nearby
 
 
-def _reversed(short: str, site: int, inside: str, start: int) -> Iterator[Candidate]:
+def _reversed(short: str, site: int, inside: str, start: int) -> Iterator[_Reading]:
     item = inside.partition("; ")[0].rstrip(' "”')
     for phrase in dict.fromkeys([item, item.partition(", ")[0]]):
         if may_stand_for(short, phrase):
-            yield Candidate(Layout.REVERSED, site, short, phrase, start + len(phrase))
+            yield Layout.REVERSED, site, short, phrase, start + len(phrase)
 
 
-def _glossary(text: str) -> Iterator[Candidate]:
+def _glossary(text: str) -> Iterator[_Reading]:
     if any(may_stand_for(*entry) for entry in _LATER_ENTRY.findall(text)):
         for entry in _ANY_ENTRY.finditer(text):
             if may_stand_for(entry[1], entry[2]):
-                yield Candidate(Layout.GLOSSARY, entry.start(1), entry[1], entry[2], entry.end(2))
+                yield Layout.GLOSSARY, entry.start(1), entry[1], entry[2], entry.end(2)
 
 
-def _listed(inside: str, start: int, before: str, stop: int) -> Iterator[Candidate]:
+def _listed(inside: str, start: int, before: str, stop: int) -> Iterator[_Reading]:
     """Readings of a bracket that holds more than a short form."""
     parts = _ITEM_BORDER.split(inside)  # Items, with their borders between them.
     for at in range(0, len(parts), 2):
@@ -131,14 +149,14 @@ def _listed(inside: str, start: int, before: str, stop: int) -> Iterator[Candida
         site, short = place + item.start(1), item[1]
         following = parts[at + 2] if at + 1 < len(parts) else ""
         if at == 0 and (layout := _leading_layout(short, following)):
-            yield Candidate(layout, site, short, before, stop)
+            yield layout, site, short, before, stop
         if at and not following and _may_close_a_list(short, parts[at - 2], inside):
-            yield Candidate(Layout.LAST_ITEM, site, short, before, stop)
+            yield Layout.LAST_ITEM, site, short, before, stop
         if at and may_stand_for(short, parts[at - 2]):
-            yield Candidate(Layout.APPOSED, site, short, parts[at - 2], place - len(parts[at - 1]))
+            yield Layout.APPOSED, site, short, parts[at - 2], place - len(parts[at - 1])
         if following and may_stand_for(short, following):
             end = place + len("".join(parts[at : at + 3]))
-            yield Candidate(Layout.GLOSSARY, site, short, following, end)
+            yield Layout.GLOSSARY, site, short, following, end
     if (len(parts) > 1 or " and" in inside) and (" and" in before or " or " in before):
         yield from _coordinated(inside, start, before, stop)
 
@@ -161,7 +179,7 @@ def _are_siblings(short: str, other: str) -> bool:
     return short[:1] == other[:1] and all(_LAST_NUMBER.search(each) for each in (short, other))
 
 
-def _coordinated(inside: str, start: int, before: str, stop: int) -> Iterator[Candidate]:
+def _coordinated(inside: str, start: int, before: str, stop: int) -> Iterator[_Reading]:
     """Pair the n-th short form with the n-th conjunct, alone or with the words they share."""
     shorts = _CONJUNCTION.split(_RESPECTIVELY.sub("", inside))
     if not all(map(is_symbol, shorts)):
@@ -189,5 +207,5 @@ def _coordinated(inside: str, start: int, before: str, stop: int) -> Iterator[Ca
         for phrase in phrases:
             if not number or number[1] in phrase[-40:]:
                 end = stop - len(before) + len(phrase)
-                yield Candidate(Layout.COORDINATED, site, short, phrase, end)
+                yield Layout.COORDINATED, site, short, phrase, end
         site += len(short)

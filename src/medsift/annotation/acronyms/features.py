@@ -1,15 +1,20 @@
-"""What the scorer knows about an alignment: counts and flags, with a value per proposal."""
+"""What the scorer knows about a proposed long form: counts and flags, with a value for each."""
 
+from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from medsift.annotation.acronyms.alignment import Alignments
+from medsift.annotation.acronyms.candidates import Candidate, Layout
 from medsift.annotation.acronyms.windows import Char, Piece, Windows
 from medsift.core.arrays import Bools, Ints, owners, ranges
 
 Features = dict[str, NDArray[Any]]  # Counts or flags.
+
+LOOK_AHEAD = 5_000  # Characters in which to look for a second use. Few abstracts are longer.
 
 _IS_VOWEL = np.isin(np.arange(256), list(b"aeiouy"))
 _ENDS_PREFIX = np.isin(np.arange(256), list(b"oiyl"))  # phospho-, tri-, poly-, methyl-
@@ -44,7 +49,7 @@ class Evidence:
         return self._letters() | self._skips() | self._start() | self._shape()
 
     def _count(self, pieces: Bools) -> Ints:
-        return np.bincount(self.owner[pieces], minlength=len(self.found.first))
+        return np.bincount(self.owner[pieces], minlength=len(self.found.first)).astype(np.int8)
 
     def _letters(self) -> Features:
         """Where each letter of the short form was found.
@@ -90,7 +95,7 @@ class Evidence:
             "missing digit": missing & digit,
             "missing plural": missing & plural,
         }
-        return {name: flags.sum(axis=0) for name, flags in counts.items()} | {
+        return {name: flags.sum(axis=0, dtype=np.int8) for name, flags in counts.items()} | {
             "first letter inner": inner[0],
             "first letter missing": missing[0],
             "first letter moved": moved[0],
@@ -184,7 +189,7 @@ class Evidence:
             "starts after a capitalised word": after_capital & capital,
             "starts after the same initial": after_word & same_initial,
             "hardly longer": key.shape[1] - start % key.shape[1] <= 2 * len(self.letters),
-            "shortfall": self.found.shortfall,
+            "shortfall": self.found.shortfall.astype(np.int8),
         }
 
     def _shape(self) -> Features:
@@ -201,3 +206,44 @@ class Evidence:
 
 def _is_function(kind: Ints) -> Bools:
     return (kind >= Piece.LINKING) & (kind <= Piece.CLAUSE)
+
+
+def context_features(
+    candidates: list[Candidate], texts: Sequence[str], candidate: Ints, aligned: Features
+) -> Features:
+    """For each proposal, given its candidate and alignment."""
+    flags = chain.from_iterable(_facts(each, texts[each.row]) for each in candidates)
+    facts = np.frombuffer(bytes(flags), bool).reshape(-1, 6)
+    used_again, several_words, hanging, glued, conjunct, goes_on = facts[candidate].T
+    layout = np.array([each.layout for each in candidates], int)[candidate]
+    enclosed = layout >= Layout.REVERSED
+    loose = ~aligned["all initials or adjacent"]
+    unfinished = aligned["last capital is no initial"]
+    return {
+        "short: used again": used_again,
+        "short: several words": several_words,
+        "ends with a hyphen": hanging,
+        "bracket glued to the next word": glued,
+        "unfinished, before a conjunction": unfinished & conjunct,
+        "unfinished, before the last letter's word": unfinished & goes_on,
+        "loose, and never used again": loose & ~used_again,
+        "loose, and like a word": loose & aligned["short: like a word"],
+        "loose, and enclosed": loose & enclosed,
+        "enclosed, but starts late": enclosed & ~aligned["starts the phrase"],
+        **{f"layout: {each.name.lower()}": layout == each for each in Layout if each},
+        "bias": np.ones(len(layout), bool),
+    }
+
+
+def _facts(candidate: Candidate, text: str) -> tuple[bool, ...]:
+    _, _, site, short, phrase, _ = candidate
+    singular, end = short.removesuffix("s"), site + len(short)
+    after = text[end + 1 : end + 6]
+    return (
+        len(singular) > 1 and text.find(singular, end, end + LOOK_AHEAD) > 0,
+        " " in short,
+        phrase.endswith("-"),
+        after[:1].isalpha() and text[end] in ")]",
+        after.startswith((" and ", " or ")),
+        after[1:2].upper() == singular[-1:],
+    )

@@ -1,15 +1,51 @@
-"""What a short form looks like, and which of its characters a long form should explain."""
+"""What a short form looks like, and which words it drops or writes with other letters."""
 
 import re
 from functools import lru_cache
 
-from medsift.annotation.acronyms.symbols import FUNCTION_WORDS
 from medsift.text.transliteration import GREEK_LETTERS
+
+
+def _pairs(text: str) -> dict[str, str]:
+    return dict(pair.split(":") for pair in text.split())
+
+
+def _numbered(*series: str) -> dict[str, str]:
+    return {word: str(n) for words in series for n, word in enumerate(words.split(), start=1)}
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# Names hold these, and short forms often skip them: "Food and Drug Administration (FDA)".
+LINKING_WORDS = _words("a an and at by de for from in of on per plus the to with")
+# These seldom stand inside a name.
+CLAUSE_WORDS = _words(
+    "after also among are as be been being between both but called can could designated during "
+    "each either had has have here however if including into is it its known may named namely "
+    "not or our respectively see such termed than that their these this those through used using "
+    "versus via vs was we were when whereas whether which while who whose within"
+)
+FUNCTION_WORDS = LINKING_WORDS | CLAUSE_WORDS
+
+NUMBERS = _numbered(
+    "one two three four five six seven eight nine ten eleven twelve",
+    "first second third fourth fifth sixth seventh eighth ninth tenth",
+    "i ii iii iv v vi vii viii ix",
+)
+# Only the elements whose symbols cannot be read off their English names.
+ELEMENTS = _pairs(
+    "antimony:sb copper:cu ferric:fe ferrous:fe gold:au iron:fe lead:pb mercuric:hg mercury:hg "
+    "potassium:k silver:ag sodium:na tin:sn tungsten:w"
+)
+SYMBOLS = NUMBERS | ELEMENTS | _pairs("cross:x crossed:x trans:x")
 
 MAX_LETTERS = 14
 MAX_LENGTH = 30
 
 _USUAL = re.compile(r"(?!II)[a-z]{0,2}[A-Z][a-z]?[A-Z][A-Z\d-]{0,8}s?")  # Spares the other tests.
+_INITIALS = re.compile(r"([A-Z]{2,})-?(\d*)s?")
 _SHAPE = re.compile(r"[(-]?[^\W_][^\s=<>≤≥±%:]*+(?: [^\s=<>≤≥±%:;&]{1,10}+){0,2}(?<![,;])")
 _NEVER = re.compile(
     r"""
@@ -30,6 +66,7 @@ _WORD_OR_INITIALS = re.compile(r"[A-Za-z][a-z-]+|(?:[A-Z]\.)+")
 _WORDS = re.compile(r"[a-z]{4}|[A-Z]{5}")
 
 
+@lru_cache(maxsize=1 << 16)
 def is_short_form(text: str) -> bool:
     """Whether `text` could be one. This is generous, since the scorer has the last word."""
     return len(text) <= MAX_LENGTH and text.count(" ") < 3 and letters_of(text) != ""
@@ -51,6 +88,26 @@ def letters_of(short: str) -> str:
     plain_words = len(_PLAIN_WORD.findall(short))
     is_prose = plain_words > 1 or (plain_words == len(words) and len(short) > 6)
     return "" if is_prose or len(letters) > most else letters
+
+
+def initials_length(short: str, phrase: str) -> int:
+    """The length of the phrase's last words if `short` is just their initials, or else 0."""
+    if not (parts := _initials_and_number(short)):
+        return 0
+    initials, number = parts
+    name = phrase[: len(phrase) - len(number)].rstrip(" -") if number else phrase
+    words = name.replace("-", " ").lower().rsplit(" ", len(initials))[-len(initials) :]
+    if "".join([word[:1] for word in words]) != initials or not phrase.endswith(number):
+        return 0
+    start = len(name) - len(" ".join(words))
+    is_plain = "".join(words).isalpha() and FUNCTION_WORDS.isdisjoint(words)
+    return len(phrase) - start if is_plain and phrase[start - 1 : start] != "-" else 0
+
+
+@lru_cache(maxsize=1 << 16)
+def _initials_and_number(short: str) -> tuple[str, str] | None:
+    parts = _INITIALS.fullmatch(short)
+    return (parts[1].lower(), parts[2]) if parts else None
 
 
 def is_symbol(text: str) -> bool:

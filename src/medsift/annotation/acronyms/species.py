@@ -7,32 +7,29 @@ import re
 from collections.abc import Iterator
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from medsift.annotation.acronyms.definitions import definition_table
-from medsift.annotation.acronyms.fit import Fit
-from medsift.annotation.acronyms.proposals import Definition
+from medsift.annotation.acronyms.definitions import Definition, Fit, definition_table, join_parts
+from medsift.core.arrays import Column
 
 # A pattern that starts with plain text is searched for much faster.
-_SHORTENED = re.compile(r"\. (?=([a-z]{4,}))(?<=\b([A-Z])\. )")
+_SHORTENED = re.compile(r"\. (?<=\b([A-Z])\. )(?=([a-z]{4,}))")
 _GENUS = re.compile(r"[A-Z][a-z]{2,}$")
 _LONGEST_GENUS = 30
 
 
-def find_species(titles: pa.Array, abstracts: pa.Array) -> pa.Table:
+def find_species(titles: Column, abstracts: Column) -> pa.Table:
     """Each document's shortened names with their full ones, as a table of definitions."""
-    texts = pc.binary_join_element_wise(titles, abstracts, "\n").to_pylist()
-    return definition_table(
-        Definition(row, short, long, long, Fit.WHOLE)
-        for row, text in enumerate(texts)
-        for short, long in _pairs(text)
-    )
+    texts = enumerate(join_parts(titles, abstracts))
+    return definition_table(each for row, text in texts for each in _species_in(row, text))
 
 
-def _pairs(text: str) -> Iterator[tuple[str, str]]:
+def _species_in(row: int, text: str) -> Iterator[Definition]:
     """A name is spelt out where it first appears."""
-    for epithet, initial in dict.fromkeys(_SHORTENED.findall(text)):
-        end = text.find(" " + epithet)
-        genus = _GENUS.search(text, end - _LONGEST_GENUS, end)
+    for initial, epithet in dict.fromkeys(_SHORTENED.findall(text)):
+        gap = text.find(" " + epithet)
+        genus = _GENUS.search(text, gap - _LONGEST_GENUS, gap)
         if genus and genus[0][0] == initial:
-            yield f"{initial}. {epithet}", f"{genus[0]} {epithet}"
+            short, long = f"{initial}. {epithet}", f"{genus[0]} {epithet}"
+            start = text.find(short)
+            places = start, start + len(short), genus.start(), genus.start() + len(long)
+            yield Definition(row, short, long, long, Fit.WHOLE, *places)

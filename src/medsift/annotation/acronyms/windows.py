@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from medsift.annotation.acronyms.symbols import CLAUSE_WORDS, LINKING_WORDS, SYMBOLS
+from medsift.annotation.acronyms.short_forms import CLAUSE_WORDS, LINKING_WORDS, SYMBOLS
 from medsift.core.arrays import Bools, Ints
 from medsift.text.transliteration import GREEK_LETTERS
 
