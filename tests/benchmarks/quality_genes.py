@@ -9,13 +9,13 @@ import pyarrow.parquet as pq
 from sklearn.metrics import average_precision_score
 
 from benchmarks.pipeline import load_study, results_of
-from medsift.genes.best.literature import index_literature
-from medsift.genes.best.model import BestModel, Learner
-from medsift.genes.best.suggestions import calibrate, cross_fit, deal_folds
-from medsift.genes.experiment.membership import find_members, read_classes
-from medsift.genes.experiment.paper import PaperModel
-from medsift.genes.experiment.trials import Experiment
-from medsift.genes.features.counts import Counts, read_links
+from medsift.genes.classes import find_members, read_classes
+from medsift.genes.counts import Counts, read_links
+from medsift.genes.experiment.protocols import Experiment
+from medsift.genes.experiment.svm import PaperModel
+from medsift.genes.index import index_literature
+from medsift.genes.ranker import BestModel, Learner
+from medsift.genes.suggestions import calibrate, cross_fit, deal_folds
 from medsift.jobs.token_store import read_tokens
 from medsift.ontology.graph import Ontology
 

@@ -21,12 +21,11 @@ from threadpoolctl import threadpool_limits
 from benchmarks.inputs import abstracts_in, plant_files
 from benchmarks.pipeline import load_study, results_of, run_cold
 from benchmarks.timing import seconds
-from medsift.genes.experiment.membership import read_classes
-from medsift.genes.experiment.paper import PaperModel
-from medsift.genes.experiment.protocols import has_text, plan_rounds
-from medsift.genes.experiment.trials import Task
-from medsift.genes.features.counts import Counts, read_links
-from medsift.genes.features.words import count_words, merge_stems
+from medsift.genes.classes import read_classes
+from medsift.genes.counts import Counts, read_links
+from medsift.genes.experiment.features import count_words, merge_stems
+from medsift.genes.experiment.protocols import Task, has_text, plan_rounds
+from medsift.genes.experiment.svm import PaperModel
 from medsift.text.stop_words import STOP_WORDS
 from medsift.text.tokeniser import tokenise
 

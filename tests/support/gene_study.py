@@ -6,15 +6,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from medsift.genes.best.literature import index_literature
+from medsift.genes.catalogue.classes import SCHEMA as CLASSES
 from medsift.genes.catalogue.tables import ANNOTATIONS
-from medsift.genes.experiment.membership import find_members
-from medsift.genes.features.sparse import sorted_distinct
-from medsift.jobs import survivors
+from medsift.genes.classes import find_members
+from medsift.genes.index import Index, Mentions
+from medsift.genes.sparse import sorted_distinct
 from medsift.jobs.token_store import write_tokens
 from medsift.ontology import graph as ontology
 from medsift.text.tagger import tag
 from medsift.text.tokeniser import tokenise
+from support.corpus import write_survivors
 
 # Each subject's GO id, and what its abstracts say.
 SUBJECTS = {
@@ -64,7 +65,7 @@ class Study:
             "names": pa.table(names),
             "annotations": pa.Table.from_pylist(rows, ANNOTATIONS),
             "ontology": pa.Table.from_pylist(terms, ontology.SCHEMA),
-            "classes": pa.Table.from_pylist(classes),
+            "classes": pa.Table.from_pylist(classes, CLASSES),
         }
 
     def shards(self, size=10_000):
@@ -78,22 +79,20 @@ class Study:
         rows = tables["classes"].to_pylist()
         return [find_members(row, self.genes, tables["annotations"], hierarchy, 4) for row in rows]
 
-    def literature(self, shard_size=10_000):
+    def index(self, shard_size=10_000):
         tables = self.tables()
-        sources = tables["mentions"], tables["names"], ontology.Ontology(tables["ontology"])
-        return index_literature(self.shards(shard_size), *sources, self.gene_classes())
+        catalogue = tables["names"], tables["ontology"], tables["classes"]
+        return Index.build(self.shards(shard_size), Mentions.of(tables["mentions"]), *catalogue)
 
     def write(self, folder):
         """The path of each file, by the name of the argument that takes it."""
-        tables = self.tables() | {
-            "corpus": pa.table({"id": list(self.abstracts)}),
-            "survivors": pa.table([["batch"], [[True] * len(self.abstracts)]], survivors.SCHEMA),
-        }
+        tables = self.tables() | {"corpus": pa.table({"id": list(self.abstracts)})}
         paths = {name: folder / f"{name}.parquet" for name in tables}
         for name, table in tables.items():
             pq.write_table(table, paths[name])
         write_tokens(self.shards(), folder / "batch.parquet")
-        return paths | {"tokens": [folder / "batch.parquet"]}
+        survivors = write_survivors(folder / "survivors.parquet", {"batch": list(self.abstracts)})
+        return paths | {"tokens": [folder / "batch.parquet"], "survivors": survivors}
 
     def with_shuffled_labels(self, seed):
         genes = [row["gene"] for row in self.annotations]
@@ -101,10 +100,13 @@ class Study:
         return replace(self, annotations=[row | {"gene": str(gene)} for row, gene in dealt])
 
 
-def annotation(gene, term, evidence="IMP", negated=False, pmids=()):
-    accepted = evidence != "IEA" and not negated
-    flags = {"negated": negated, "accepted": accepted}
-    return {"gene": gene, "term": term, "evidence": evidence, "pmids": list(pmids)} | flags
+def annotation(gene, term, evidence="IMP", negated=False, pmids=(), indirect=False):
+    accepted = evidence != "IEA" and not negated and not indirect
+    flags = {"negated": negated, "accepted": accepted, "indirect": indirect}
+    blank = dict.fromkeys(ANNOTATIONS.names[-5:], "")
+    qualifier = "acts_upstream_of" if indirect else ""
+    row = {"gene": gene, "term": term, "evidence": evidence, "pmids": list(pmids)}
+    return row | flags | blank | {"qualifier": qualifier}
 
 
 def invent_study(genes=150, abstracts_each=4):

@@ -26,7 +26,7 @@ GENES = yaml.safe_load((EXAMPLE / "study.yaml").read_text())["genes"]
 GENES |= {key: str(EXAMPLE / GENES[key]) for key in ("names", "labels", "ontology")}
 STUDY = QUICK | {"corpus": "medline/*.xml", "genes": GENES | {"models": ["words+terms", "best"]}}
 ONE_RULE_PER_STAGE = [
-    *("read", "tag", "rank_terms", "find_mentions", "word_features", "score_best"),
+    *("read", "tag", "rank_terms", "find_mentions", "count_features", "run_best"),
     *("compare_compound_models", "write_report"),
 ]
 TEXT_RULES = {"read", "tag", "find_definitions"}
@@ -75,7 +75,7 @@ def test_a_new_update_file_is_the_only_one_read_and_tagged(finished, project, tm
     ("section", "change", "expected"),
     [
         ("compounds", {"iterations": 11}, {"compare_compound_models", "score_compound_models"}),
-        ("genes", {"min_docs": [2]}, {"score_paper_model", "assess_genes"}),
+        ("genes", {"min_docs": [2]}, {"score_paper_models", "assess_genes"}),
     ],
 )
 def test_a_changed_classifier_setting_reruns_only_its_models(planned, section, change, expected):

@@ -5,96 +5,65 @@ Writes a gene matrix and a vocabulary per feature set under results/features/, a
 abstract under results/work/genes/counts/.
 """
 
+
+def labels_are_go():
+    """Whether the labels are annotations to all of GO, and not a table of the user's classes."""
+    if not CATALOGUE.ontology:
+        return False
+    from medsift.io.readers.gene_labels import LAYOUTS
+    from medsift.io.readers.gene_tables import find_layout
+
+    path = Path(locate(CATALOGUE.labels))
+    with one_message():
+        return "://" in CATALOGUE.labels or not path.is_file() or bool(find_layout(path, LAYOUTS))
+
+
+HAS_EXPERIMENT = bool(CATALOGUE.labels) and (bool(CATALOGUE.classes) or not labels_are_go())
 PAPER_MODELS = [model for model in dict.fromkeys(CATALOGUE.models) if model != "best"]
 FEATURE_SETS = sorted({kind for model in PAPER_MODELS for kind in model.split("+")})
+MATRICES = expand("results/features/{kind}.parquet", kind=FEATURE_SETS)
+VOCABULARIES = expand("results/features/vocabularies/{kind}.parquet", kind=FEATURE_SETS)
+COUNTS = expand("results/work/genes/counts/{kind}.parquet", kind=FEATURE_SETS)
 
-if settings.genes:
-    RESULTS += expand("results/features/{kind}.parquet", kind=FEATURE_SETS)
-    RESULTS += expand("results/features/vocabularies/{kind}.parquet", kind=FEATURE_SETS)
-    TALLIES += expand("results/accounting/features/{kind}.parquet", kind=FEATURE_SETS)
+if HAS_EXPERIMENT and FEATURE_SETS:
+    RESULTS += MATRICES + VOCABULARIES
+    TALLIES.append("results/accounting/count_features.parquet")
+elif settings.genes:
+    ON_REQUEST += MATRICES + VOCABULARIES
 
 
 rule features:
     input:
-        needs("genes.labels"),
-        matrices=expand("results/features/{kind}.parquet", kind=FEATURE_SETS),
+        needs("genes.labels" if CATALOGUE.labels else "genes.names"),
+        matrices=MATRICES,
 
 
-rule word_features:
+rule count_features:
     input:
         tokens=expand("results/work/tokens/{batch}.parquet", batch=BATCHES),
         survivors="results/work/survivors.parquet",
+        corpus="results/corpus.parquet",
         mentions="results/genes/mentions.parquet",
-        recipe=recipe(
-            "medsift.jobs.gene_features.write_word_features",
-            kind=lambda wildcards: wildcards.kind,
+        terms=["results/work/terms/features.parquet"] if "terms" in FEATURE_SETS else [],
+        occurrences=expand(
+            "results/work/terms/occurrences/{batch}.parquet",
+            batch=BATCHES if "terms" in FEATURE_SETS else [],
         ),
+        recipe=recipe("medsift.jobs.gene_experiment.write_features"),
     output:
-        matrix="results/features/{kind}.parquet",
-        vocabulary="results/features/vocabularies/{kind}.parquet",
-        counts="results/work/genes/counts/{kind}.parquet",
-        tally="results/accounting/features/{kind}.parquet",
+        matrices=MATRICES,
+        vocabularies=VOCABULARIES,
+        counts=COUNTS,
+        tally="results/accounting/count_features.parquet",
     log:
-        "results/logs/word_features/{kind}.log",
+        "results/logs/count_features.log",
     benchmark:
-        "results/benchmarks/word_features/{kind}.tsv"
-    wildcard_constraints:
-        kind="words|lemmas|stems",
+        "results/benchmarks/count_features.tsv"
     conda:
         ENVIRONMENT
     threads: 1
     resources:
         mem_mb=memory(1000, 6),
-        runtime=minutes(5, 0.02),
-    shell:
-        JOB
-
-
-rule term_features:
-    input:
-        terms="results/work/terms/features.parquet",
-        occurrences=expand("results/work/terms/occurrences/{batch}.parquet", batch=BATCHES),
-        corpus="results/corpus.parquet",
-        mentions="results/genes/mentions.parquet",
-        recipe=recipe("medsift.jobs.gene_features.write_term_features"),
-    output:
-        matrix="results/features/terms.parquet",
-        vocabulary="results/features/vocabularies/terms.parquet",
-        counts="results/work/genes/counts/terms.parquet",
-        tally="results/accounting/features/terms.parquet",
-    log:
-        "results/logs/term_features.log",
-    benchmark:
-        "results/benchmarks/term_features.tsv"
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory(1000, 4),
-        runtime=minutes(5, 0.02),
-    shell:
-        JOB
-
-
-rule pmid_features:
-    input:
-        corpus="results/corpus.parquet",
-        mentions="results/genes/mentions.parquet",
-        recipe=recipe("medsift.jobs.gene_features.write_pmid_features"),
-    output:
-        matrix="results/features/pmids.parquet",
-        vocabulary="results/features/vocabularies/pmids.parquet",
-        counts="results/work/genes/counts/pmids.parquet",
-        tally="results/accounting/features/pmids.parquet",
-    log:
-        "results/logs/pmid_features.log",
-    benchmark:
-        "results/benchmarks/pmid_features.tsv"
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory(500, 1),
-        runtime=minutes(5, 0.01),
+        runtime=minutes(10, 0.1),
     shell:
         JOB

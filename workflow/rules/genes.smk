@@ -1,170 +1,153 @@
-"""The gene experiment, and suggestions for curators.
+"""The gene index, the gene experiment, and suggested genes for the study's classes.
 
 Reads the feature counts, the tagged batches, the mentions and the catalogue of genes.
-Writes results/genes/: scores.parquet, metrics.tsv, curves.parquet and claims.tsv, and with the
-model `best`, suggestions.tsv, suggestions.xlsx and telling_terms.tsv.
+Writes results/genes/: index.zip, scores.parquet, metrics.tsv, curves.parquet and claims.tsv, and
+with the model `best`, suggestions and telling_terms.
 """
 
+HAS_SUGGESTIONS = HAS_EXPERIMENT and "best" in CATALOGUE.models
+EXPERIMENT_FILES = {
+    "corpus": "results/corpus.parquet",
+    "mentions": "results/genes/mentions.parquet",
+    "annotations": "results/work/genes/annotations.parquet",
+    "ontology": "results/work/genes/ontology.parquet",
+    "classes": "results/work/genes/classes.parquet",
+}
+EXPERIMENT_SETTINGS = {
+    "seeds": settings.seeds,
+    "protocols": CATALOGUE.protocols,
+    "min_positives": CATALOGUE.min_positives,
+}
+
 if settings.genes:
+    RESULTS.append("results/genes/index.zip")
+    TALLIES.append("results/accounting/index_genes.parquet")
+if HAS_EXPERIMENT:
     RESULTS += expand(
         "results/genes/{name}",
         name=["scores.parquet", "metrics.tsv", "curves.parquet", "claims.tsv"],
     )
-    TALLIES.append("results/accounting/find_members.parquet")
-    if "best" in CATALOGUE.models:
-        RESULTS += expand(
-            "results/genes/{name}",
-            name=["suggestions.tsv", "suggestions.xlsx", "telling_terms.tsv"],
-        )
+    TALLIES.append("results/accounting/assess_genes.parquet")
+if HAS_SUGGESTIONS:
+    RESULTS += multiext("results/genes/suggestions", ".tsv", ".parquet", ".xlsx")
+    RESULTS += multiext("results/genes/telling_terms", ".tsv", ".parquet")
+
+
+def needs_classes(wildcards):
+    if CATALOGUE.labels and not HAS_EXPERIMENT:
+        with one_message():
+            fix = "List some GO ids there, or ask for the target `curation`, which needs none"
+            raise InputError("setting `genes.classes`", "this target needs it", fix)
+    return []
 
 
 rule genes:
     input:
         needs("genes.labels"),
+        needs_classes,
         metrics="results/genes/metrics.tsv",
-        suggestions="results/genes/suggestions.tsv" if "best" in CATALOGUE.models else [],
+        suggestions="results/genes/suggestions.tsv" if HAS_SUGGESTIONS else [],
 
 
-rule find_members:
-    input:
-        mentions="results/genes/mentions.parquet",
-        annotations="results/work/genes/annotations.parquet",
-        ontology="results/work/genes/ontology.parquet",
-        classes="results/work/genes/classes.parquet",
-        recipe=recipe(
-            "medsift.genes.experiment.design.write_design",
-            min_positives=CATALOGUE.min_positives,
-        ),
-    output:
-        members="results/work/genes/members.parquet",
-        cited="results/work/genes/cited.parquet",
-        tally="results/accounting/find_members.parquet",
-    log:
-        "results/logs/find_members.log",
-    benchmark:
-        "results/benchmarks/find_members.tsv"
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory(500, 10),
-        runtime=minutes(5),
-    shell:
-        JOB
-
-
-rule score_paper_model:
-    input:
-        counts=lambda wildcards: expand(
-            "results/work/genes/counts/{kind}.parquet", kind=wildcards.model.split("+")
-        ),
-        mentions="results/genes/mentions.parquet",
-        members="results/work/genes/members.parquet",
-        cited="results/work/genes/cited.parquet",
-        recipe=recipe(
-            "medsift.genes.experiment.paper.score_paper_model",
-            model=lambda wildcards: wildcards.model,
-            seeds=settings.seeds,
-            min_docs=CATALOGUE.min_docs,
-            protocols=CATALOGUE.protocols,
-        ),
-    output:
-        scores="results/work/genes/scores/{model}.parquet",
-    log:
-        "results/logs/score_paper_model/{model}.log",
-    benchmark:
-        "results/benchmarks/score_paper_model/{model}.tsv"
-    wildcard_constraints:
-        model=r"words|lemmas|stems|terms|words\+terms|pmids",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory(3500, 4),
-        runtime=minutes(10, 0.2),
-    shell:
-        JOB
-
-
-rule score_best:
+rule index_genes:
     input:
         tokens=expand("results/work/tokens/{batch}.parquet", batch=BATCHES),
         survivors="results/work/survivors.parquet",
         mentions="results/genes/mentions.parquet",
         names="results/work/genes/names.parquet",
         ontology="results/work/genes/ontology.parquet",
-        members="results/work/genes/members.parquet",
-        cited="results/work/genes/cited.parquet",
-        recipe=recipe(
-            "medsift.jobs.gene_ranking.score_best",
-            seeds=settings.seeds,
-            protocols=CATALOGUE.protocols,
-        ),
+        classes="results/work/genes/classes.parquet",
+        recipe=recipe("medsift.jobs.gene_index.write_index"),
     output:
-        scores="results/work/genes/scores/best.parquet",
+        index_file="results/genes/index.zip",
+        tally="results/accounting/index_genes.parquet",
     log:
-        "results/logs/score_best.log",
+        "results/logs/index_genes.log",
     benchmark:
-        "results/benchmarks/score_best.tsv"
+        "results/benchmarks/index_genes.tsv"
     priority: 1
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=memory(2000, 15),
-        runtime=minutes(10, 0.2),
+        mem_mb=memory(3500),
+        runtime=minutes(10, 0.05),
     shell:
         JOB
 
 
-rule suggest_genes:
+rule score_paper_models:
     input:
-        tokens=expand("results/work/tokens/{batch}.parquet", batch=BATCHES),
-        survivors="results/work/survivors.parquet",
-        mentions="results/genes/mentions.parquet",
-        names="results/work/genes/names.parquet",
-        ontology="results/work/genes/ontology.parquet",
-        members="results/work/genes/members.parquet",
+        **EXPERIMENT_FILES,
+        counts=COUNTS,
         recipe=recipe(
-            "medsift.jobs.gene_ranking.write_suggestions",
-            min_probability=CATALOGUE.min_probability,
+            "medsift.jobs.gene_experiment.score_paper_models",
+            models=PAPER_MODELS,
+            min_docs=CATALOGUE.min_docs,
+            **EXPERIMENT_SETTINGS,
         ),
     output:
-        suggestions="results/genes/suggestions.tsv",
-        workbook="results/genes/suggestions.xlsx",
-        telling_terms="results/genes/telling_terms.tsv",
+        scores="results/work/genes/scores/paper.parquet",
     log:
-        "results/logs/suggest_genes.log",
+        "results/logs/score_paper_models.log",
     benchmark:
-        "results/benchmarks/suggest_genes.tsv"
+        "results/benchmarks/score_paper_models.tsv"
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=memory(2000, 15),
-        runtime=minutes(10, 0.2),
+        mem_mb=memory(3500, 4),
+        runtime=minutes(20, 0.5),
+    shell:
+        JOB
+
+
+rule run_best:
+    input:
+        **EXPERIMENT_FILES,
+        index_file="results/genes/index.zip",
+        recipe=recipe(
+            "medsift.jobs.gene_index.run_best",
+            min_probability=CATALOGUE.min_probability,
+            **EXPERIMENT_SETTINGS,
+        ),
+    output:
+        scores="results/work/genes/scores/best.parquet",
+        suggestions=multiext("results/genes/suggestions", ".tsv", ".parquet", ".xlsx"),
+        telling_terms=multiext("results/genes/telling_terms", ".tsv", ".parquet"),
+    log:
+        "results/logs/run_best.log",
+    benchmark:
+        "results/benchmarks/run_best.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(4000),
+        runtime=minutes(20, 0.2),
     shell:
         JOB
 
 
 rule assess_genes:
     input:
+        **EXPERIMENT_FILES,
         parts=expand(
-            "results/work/genes/scores/{model}.parquet",
-            model=list(dict.fromkeys(CATALOGUE.models)),
+            "results/work/genes/scores/{models}.parquet",
+            models=["paper"] * bool(PAPER_MODELS) + ["best"] * HAS_SUGGESTIONS,
         ),
-        vocabularies=expand("results/features/vocabularies/{kind}.parquet", kind=FEATURE_SETS),
-        mentions="results/genes/mentions.parquet",
-        members="results/work/genes/members.parquet",
+        vocabularies=VOCABULARIES,
         recipe=recipe(
-            "medsift.jobs.gene_assessment.write_assessment",
+            "medsift.jobs.gene_experiment.write_assessment",
             min_docs=CATALOGUE.min_docs,
+            **EXPERIMENT_SETTINGS,
         ),
     output:
         scores="results/genes/scores.parquet",
         metrics="results/genes/metrics.tsv",
         curves="results/genes/curves.parquet",
         claims="results/genes/claims.tsv",
+        tally="results/accounting/assess_genes.parquet",
     log:
         "results/logs/assess_genes.log",
     benchmark:

@@ -8,7 +8,7 @@ import numpy as np
 
 from medsift.core.arrays import Floats
 
-Verdict = Literal["supported", "contradicted", "undecided"]
+Verdict = Literal["supported", "contradicted", "undecided", "not tested"]
 
 RESAMPLES = 1000
 MARGIN = 0.02  # Differences smaller than this count as none.
@@ -62,4 +62,6 @@ def joint_verdict(parts: Iterable[Verdict]) -> Verdict:
     verdicts = set(parts)
     if "contradicted" in verdicts:
         return "contradicted"
+    if verdicts <= {"not tested"}:
+        return "not tested"
     return "supported" if verdicts == {"supported"} else "undecided"

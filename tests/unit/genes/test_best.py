@@ -3,33 +3,32 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 import pytest
-from scipy.sparse import csc_array, csr_array
+from scipy.sparse import csr_array
 from sklearn.linear_model import Ridge
 from sklearn.metrics import roc_auc_score
 
-from medsift.genes.best import matching, ridge
-from medsift.genes.best.literature import index_literature
-from medsift.genes.best.matching import match_phrases
-from medsift.genes.best.model import BestModel, Learner
-from medsift.genes.best.phrases import Texts, Vocabulary
-from medsift.genes.experiment.protocols import split_genes
-from medsift.genes.experiment.trials import Experiment, Task
-from medsift.genes.features.words import split_words
-from medsift.ontology.graph import Ontology
+from medsift.genes import ridge, sparse
+from medsift.genes.classes import Task
+from medsift.genes.counts import link_genes
+from medsift.genes.experiment.protocols import Experiment, split_genes
+from medsift.genes.index import Index, Mentions
+from medsift.genes.ranker import PENALTY, BestModel, GeneRanker, Learner
+from medsift.genes.vocabulary import Texts, Vocabulary, cover_phrases, word_shares
 from support.gene_study import invent_study
 
 STUDY = invent_study()
+LINKS = link_genes(STUDY.tables()["mentions"], pa.array(STUDY.abstracts))
 EVERYTHING = np.ones(len(STUDY.abstracts), bool)
 
 
 @pytest.fixture(scope="module")
-def literature():
-    return STUDY.literature()
+def index():
+    return STUDY.index()
 
 
-def scores_of(literature, classes, protocols=("paper",), seeds=1):
-    experiment = Experiment(literature.links, classes, pa.array(["1003"]), seeds, protocols)
-    return pa.concat_tables(experiment.run("best", BestModel(literature))).to_pandas()
+def scores_of(index, classes, protocols=("paper",), seeds=1):
+    experiment = Experiment(LINKS, classes, pa.array(["1003"]), seeds, protocols)
+    return pa.concat_tables(experiment.run("best", BestModel(index, LINKS.columns))).to_pandas()
 
 
 def first_task(study=STUDY):
@@ -37,111 +36,103 @@ def first_task(study=STUDY):
     return Task(split.gene_class.term, split.train, split.train_labels)
 
 
-def test_the_ridges_are_scikit_learns(monkeypatch):
-    monkeypatch.setattr(ridge, "STEPS", 40)
-    random = np.random.default_rng(0)
-    vectors = (random.random((40, 30)) * (random.random((40, 30)) < 0.2)).astype(np.float32)
-    targets, weights = random.random((40, 3)) < 0.3, random.integers(3, size=(40, 3)) / 2
-    found = ridge.fit_ridges(csc_array(vectors), targets, weights, 2.0)
-    for task in range(3):
-        expected = Ridge(2.0).fit(vectors, targets[:, task], weights[:, task]).coef_
-        assert found[:, task] == pytest.approx(expected, abs=1e-5)
+@pytest.mark.parametrize("eased", [False, True])
+def test_the_ridges_are_scikit_learns_after_the_steps_that_ship(index, eased):
+    """On real profiles and at the real penalty. Slack is the same as stretching a feature."""
+    vectors, random = Learner(index).profiles.vectors, np.random.default_rng(0)
+    targets = (np.arange(150) % 3 == 0)[:, None] ^ (random.random((150, 2)) < 0.2)
+    weights = random.choice([0, 0.25, 1, 1.4], (150, 2))
+    slack = eased * random.choice([0, 0, 0, 2], (vectors.shape[1], 2)).astype(np.float32)
+    found = ridge.fit_ridges(vectors, targets, weights, PENALTY, csr_array(slack))
+    for task, stretch in enumerate(np.sqrt(1 + slack.T)):
+        exact = Ridge(PENALTY).fit(vectors.toarray() * stretch, targets[:, task], weights[:, task])
+        expected = stretch * exact.coef_
+        assert np.linalg.norm(found[:, task] - expected) < 0.01 * np.linalg.norm(expected)
 
 
 def test_a_term_matches_in_any_order_and_form():
     sentences = ["Sugars are transported", "chromosomes segregate in meiosis", "Iron transport"]
     phrases = ["sugar transport", "meiotic chromosome segregation", "zinc transport"]
-    texts = [Texts.of(split_words(pa.array(group))) for group in (sentences, phrases)]
-    vocabulary = Vocabulary(*texts)
-    matched = match_phrases(*(vocabulary.encode(it)[:, : vocabulary.stems] for it in texts))
-    assert matched.toarray() == pytest.approx(np.diag([2 / 3, 2 / 3, 0]))
+    texts = [Texts.of(pa.array(group)) for group in (sentences, phrases)]
+    said, wanted = map(Vocabulary.fit(*texts).encode, texts)
+    assert cover_phrases(said, word_shares(wanted)).toarray() == pytest.approx(np.diag([1, 1, 0]))
 
 
 def test_features_are_shown_as_most_often_written():
     corpus = ["Cell walls"] * 2 + ["wall of the cell", "walls", "rare pair"]
-    spellings = Vocabulary(Texts.of(split_words(pa.array(corpus)))).spellings
+    spellings = Vocabulary.fit(Texts.of(pa.array(corpus))).spellings
     assert spellings.to_pylist() == ["cell", "pair", "rare", "walls", "cell walls"]
 
 
-def test_it_learns_under_every_protocol(literature):
+def test_it_learns_under_every_protocol(index):
     protocols = ["paper", "disjoint", "halved", "uncited"]
-    groups = scores_of(literature, STUDY.gene_classes(), protocols).groupby(["protocol", "class"])
+    groups = scores_of(index, STUDY.gene_classes(), protocols).groupby(["protocol", "class"])
     assert len(groups) == 8
     assert all(roc_auc_score(rows.label, rows.score) > 0.95 for _, rows in groups)
 
 
 def test_it_learns_plain_labels_without_an_ontology():
     study = replace(STUDY, terms={}, classes=("GO:11",), aspect="")
-    scores = scores_of(study.literature(), study.gene_classes())
+    scores = scores_of(study.index(), study.gene_classes())
     assert roc_auc_score(scores.label, scores.score) > 0.95
 
 
-def test_the_prior_reads_the_terms_below_the_class(literature):
-    fit = Learner(literature, EVERYTHING).fit([first_task()])
-    counted = literature.topics["phrase"].filter(fit.under[:, 0] > 0)
+def test_the_prior_reads_the_terms_below_the_class(index):
+    fit = Learner(index, EVERYTHING).fit([first_task()])
+    counted = index.topics["phrase"].filter(fit.under[:, 0] > 0)
     assert counted.to_pylist() == ["transport", "sugar transport"]
 
 
-def test_shuffled_labels_leave_nothing_to_learn(literature):
+def test_shuffled_labels_leave_nothing_to_learn(index):
     shuffles = (STUDY.with_shuffled_labels(seed).gene_classes() for seed in range(10))
-    groups = (group for it in shuffles for group in scores_of(literature, it).groupby("class"))
+    groups = (group for it in shuffles for group in scores_of(index, it).groupby("class"))
     areas = [roc_auc_score(rows.label, rows.score) for _, rows in groups]
     assert np.mean(areas) == pytest.approx(0.5, abs=0.05)
 
 
-def test_annotations_reach_the_model_through_its_task_alone(literature):
-    other = STUDY.with_shuffled_labels(0).literature()
-    first, second = (Learner(it, EVERYTHING).fit([first_task()]) for it in (literature, other))
+def test_annotations_reach_the_model_through_its_task_alone(index):
+    other = STUDY.with_shuffled_labels(0).index()
+    first, second = (Learner(it, EVERYTHING).fit([first_task()]) for it in (index, other))
     assert (first.weights == second.weights).all()
 
 
-def test_neither_half_of_the_corpus_reaches_the_other(literature):
+def test_neither_half_of_the_corpus_reaches_the_other(index):
     """Rewriting the test abstracts of one gene changes that gene's score, and no other."""
     training = np.arange(len(EVERYTHING)) % 2 == 0
     text = "Sugar transport, uptake, carrier, frost, frost efflux. Loss of XG001 alters phloem."
     rewritten = replace(STUDY, abstracts=STUDY.abstracts | {"1005": text, "1007": text})
     before, after = (
-        next(BestModel(it)([first_task()], training, [~training]))[1][0][:, 0]
-        for it in (literature, rewritten.literature())
+        next(BestModel(it, LINKS.columns)([first_task()], training, [~training]))[1][0][:, 0]
+        for it in (index, rewritten.index())
     )
     assert np.flatnonzero(abs(before - after) > 1e-5).tolist() == [1]
 
 
-def test_the_order_and_shards_of_the_corpus_do_not_matter(literature):
+def test_the_order_and_shards_of_the_corpus_do_not_matter(index):
     backwards = dict(reversed(STUDY.abstracts.items()))
-    other = replace(STUDY, abstracts=backwards, mentions=STUDY.mentions[::-1]).literature(250)
+    other = replace(STUDY, abstracts=backwards, mentions=STUDY.mentions[::-1]).index(250)
     classes = STUDY.gene_classes()
-    assert scores_of(other, classes).equals(scores_of(literature, classes))
-
-
-def test_slack_is_a_ridge_on_stretched_features(monkeypatch):
-    monkeypatch.setattr(ridge, "STEPS", 40)
-    random = np.random.default_rng(0)
-    vectors, targets = random.random((20, 6), np.float32), random.random((20, 2)) < 0.4
-    slack = random.integers(3, size=(6, 2)).astype(np.float32)
-    found = ridge.fit_ridges(csc_array(vectors), targets, np.ones((20, 2)), 2.0, csr_array(slack))
-    for task, stretch in enumerate(np.sqrt(1 + slack.T)):
-        expected = stretch * Ridge(2.0).fit(vectors * stretch, targets[:, task]).coef_
-        assert found[:, task] == pytest.approx(expected, abs=1e-5)
+    assert scores_of(other, classes).equals(scores_of(index, classes))
 
 
 def test_products_in_chosen_cells_are_those_of_the_whole_product(monkeypatch):
-    monkeypatch.setattr(matching, "CELLS_AT_ONCE", 7)
+    monkeypatch.setattr(sparse, "CELLS_AT_ONCE", 7)
     random = np.random.default_rng(0)
     left, right, cells = random.random((6, 4)), random.random((9, 4)), random.random((6, 9)) < 0.5
-    found = matching.products_at(*map(csr_array, (cells, left, right)))
+    found = sparse.products_at(*map(csr_array, (cells, left, right)))
     assert found == pytest.approx((left @ right.T)[cells])
 
 
 def profiles_of(abstracts, mentions, full_name="sugar transporter"):
     """Of genes A, which has the full name, and B. `mentions` are pairs of gene and document."""
-    rows = [{"gene": gene, "document": at, "sentence": 0} for gene, at in mentions]
+    rows = [{"gene": gene, "document": at, "sentence": 0, "text": gene} for gene, at in mentions]
     study = replace(STUDY, abstracts=abstracts, mentions=rows)
     tables = study.tables()
-    names = pa.table({"gene": ["A"], "alias": [full_name], "kind": ["name"]})
-    sources = tables["mentions"], names, Ontology(tables["ontology"])
-    read = index_literature(study.shards(), *sources, STUDY.gene_classes())
-    return read, Learner(read, np.ones(len(abstracts), bool)).profiles
+    names = {"gene": ["A", "B"], "symbol": ["A", "B"], "alias": [full_name, "B"]}
+    names = pa.table(names | {"kind": ["name", "symbol"]})
+    sources = Mentions.of(tables["mentions"]), names, tables["ontology"], tables["classes"]
+    read = Index.build(study.shards(), *sources)
+    return read, Learner(read).profiles
 
 
 def test_an_abstract_that_echoes_a_genes_name_weighs_more_for_it():
@@ -158,3 +149,26 @@ def test_a_genes_name_matches_the_ontology():
 def test_a_gene_with_no_abstract_to_itself_is_scored_with_less_confidence():
     _, profiles = profiles_of({"1": "Frost.", "2": "Frost."}, [("A", "1"), ("A", "2"), ("B", "2")])
     assert profiles.confidence[1] < profiles.confidence[0] == pytest.approx(1)
+
+
+def test_a_saved_index_gives_the_same_scores(index, tmp_path):
+    index.save(tmp_path / "index.zip")
+    classes = STUDY.gene_classes()
+    assert scores_of(Index.load(tmp_path / "index.zip"), classes).equals(scores_of(index, classes))
+
+
+def test_a_saved_ranker_ranks_the_genes_of_another_corpus(index, tmp_path):
+    ranker = GeneRanker.fit(index, {"GO:1": ["XG000", "XG003", "XG006", "XG009"]})
+    ranker.save(tmp_path / "ranker.zip")
+    loaded = GeneRanker.load(tmp_path / "ranker.zip")
+    assert loaded.score(index).equals(ranker.score(index))
+    scores = loaded.score(invent_study(60, abstracts_each=3).index())["GO:1"]
+    assert roc_auc_score(np.arange(60) % 3 == 0, scores) > 0.95
+
+
+def test_a_large_corpus_keeps_some_abstracts_of_every_gene(monkeypatch):
+    monkeypatch.setattr("medsift.genes.index.MAX_ABSTRACTS", 300)
+    small, mentions = STUDY.index(), Mentions.of(STUDY.tables()["mentions"])
+    assert np.diff(small.abstracts.mentions.indptr).tolist() == [2] * 150
+    parts = [small.abstracts, *small.read_rest(STUDY.shards(250), mentions)]
+    assert sorted(it for part in parts for it in part.ids.to_pylist()) == list(STUDY.abstracts)

@@ -6,10 +6,15 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from medsift.genes.features.counts import Counts
-from medsift.genes.features.terms import count_terms, names_a_gene
-from medsift.genes.features.words import count_lemmas, count_words, merge_stems, split_words
-from medsift.jobs.gene_features import write_pmid_features, write_word_features
+from medsift.genes.counts import Counts, split_words
+from medsift.genes.experiment.features import (
+    count_lemmas,
+    count_terms,
+    count_words,
+    merge_stems,
+    names_a_gene,
+)
+from medsift.jobs.gene_experiment import read_counts, write_counts, write_features
 from support.gene_study import Study, invent_study
 
 
@@ -22,8 +27,11 @@ def shards_of(*texts):
     return Study({str(number): text for number, text in enumerate(texts)}, [], [], {}).shards()
 
 
-def outputs(folder):
-    return {name: folder / name for name in ("counts", "matrix", "vocabulary", "tally")}
+def write_set(kind, study, folder):
+    files = study.write(folder)
+    sources = [files[name] for name in ("tokens", "survivors", "corpus", "mentions")]
+    outputs = [[folder / name] for name in (kind, "matrix", "vocabulary")]
+    write_features(*sources, [], [], *outputs, folder / "tally")
 
 
 @pytest.mark.parametrize(
@@ -52,11 +60,11 @@ def test_lemmas_and_stems_merge_the_same_words():
 
 
 def test_counts_ignore_the_shards_and_survive_a_file(tmp_path, monkeypatch):
-    monkeypatch.setattr("medsift.genes.features.counts.PIECE", 20)
+    monkeypatch.setattr("medsift.jobs.gene_experiment.PIECE", 20)
     study = invent_study(12)
     whole = Counts.stack(map(count_words, study.shards()))
-    Counts.stack(map(count_words, study.shards(7)[::-1])).write(tmp_path / "counts")
-    read = Counts.read(tmp_path / "counts")
+    write_counts(Counts.stack(map(count_words, study.shards(7)[::-1])), tmp_path / "counts")
+    read = read_counts(tmp_path / "counts")
     assert (read.rows, read.columns) == (whole.rows, whole.columns)
     assert (read.matrix != whole.matrix).nnz == 0
 
@@ -64,9 +72,7 @@ def test_counts_ignore_the_shards_and_survive_a_file(tmp_path, monkeypatch):
 def test_the_matrix_holds_the_papers_weight(tmp_path):
     study = invent_study(9)
     study.abstracts["1"] = "Frost and filler3, but no gene."
-    files = study.write(tmp_path)
-    sources = files["tokens"], files["survivors"], files["mentions"]
-    write_word_features("words", *sources, **outputs(tmp_path))
+    write_set("words", study, tmp_path)
 
     texts = split_words(pa.array(study.abstracts.values())).to_pylist()
     words = dict(zip(study.abstracts, texts, strict=True))
@@ -86,8 +92,7 @@ def test_the_matrix_holds_the_papers_weight(tmp_path):
 def test_pmids_are_binary(tmp_path):
     study = invent_study(3)
     study.mentions.append(study.mentions[0])
-    files = study.write(tmp_path)
-    write_pmid_features(files["corpus"], files["mentions"], **outputs(tmp_path))
+    write_set("pmids", study, tmp_path)
     assert pq.read_table(tmp_path / "matrix")["weight"].to_pylist() == [1] * 12
 
 

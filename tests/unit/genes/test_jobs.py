@@ -1,16 +1,14 @@
 """The gene jobs in a row, from files to files."""
 
+import tracemalloc
 from dataclasses import replace
 
 import pandas as pd
 import pytest
 from sklearn.metrics import average_precision_score
 
-from medsift.genes.experiment.design import write_design
-from medsift.genes.experiment.paper import score_paper_model
-from medsift.jobs.gene_assessment import write_assessment
-from medsift.jobs.gene_features import write_pmid_features, write_word_features
-from medsift.jobs.gene_ranking import score_best, write_suggestions
+from medsift.jobs.gene_experiment import score_paper_models, write_assessment, write_features
+from medsift.jobs.gene_index import run_best, write_index
 from support.gene_study import invent_study
 
 RUN = {"seeds": 2, "protocols": ["paper", "disjoint", "uncited"]}
@@ -22,23 +20,23 @@ def run_jobs(study, folder, min_positives=4):
     def paths(*names):
         return {name: files.get(name, folder / name) for name in names}
 
-    catalogue = paths("mentions", "annotations", "ontology", "classes")
-    write_design(**catalogue, **paths("members", "cited", "tally"), min_positives=min_positives)
-    written, design = paths("mentions", "counts", "matrix", "tally"), paths("members", "cited")
-    shared = {"counts": [written["counts"]], "mentions": files["mentions"], "min_docs": [1, 2]}
-    write_word_features(
-        "words", **paths("tokens", "survivors"), vocabulary=folder / "words", **written
+    models = ["words", "pmids"]
+    counts, matrices, vocabularies = (
+        [folder / f"{model}.{kind}" for model in models] for kind in "abc"
     )
-    score_paper_model("words", scores=folder / "1", **shared, **design, **RUN)
-    write_pmid_features(files["corpus"], vocabulary=folder / "pmids", **written)
-    score_paper_model("pmids", scores=folder / "2", **shared, **design, **RUN)
-    sources = paths("tokens", "survivors", "mentions", "names", "ontology")
-    score_best(scores=folder / "3", **design, **sources, **RUN)
-    outputs = paths("members", "suggestions", "workbook", "telling_terms")
-    write_suggestions(**outputs, **sources, min_probability=0.05)
-    outputs = paths("mentions", "members", "scores", "metrics", "curves", "claims")
-    parts, vocabularies = [folder / name for name in "123"], [folder / "words", folder / "pmids"]
-    write_assessment(parts, vocabularies, **outputs, min_docs=[1, 2])
+    text = paths("tokens", "survivors", "mentions", "tally")
+    sets = {"counts": counts, "matrices": matrices, "vocabularies": vocabularies}
+    write_features(**text, **paths("corpus"), terms=[], occurrences=[], **sets)
+    design = paths("corpus", "mentions", "annotations", "ontology", "classes") | RUN
+    design["min_positives"] = min_positives
+    score_paper_models(counts, folder / "1", models, [1, 2], **design)
+    write_index(**text, **paths("names", "ontology", "classes", "index_file"))
+    tables = [folder / "suggestions.tsv"], [folder / "terms.tsv"]
+    run_best(folder / "index_file", folder / "2", *tables, 0.05, **design)
+    outputs = paths("scores", "metrics", "curves", "claims", "tally")
+    write_assessment(
+        [folder / "1", folder / "2"], vocabularies, **outputs, min_docs=[1, 2], **design
+    )
     return pd.read_parquet(folder / "scores"), pd.read_csv(folder / "metrics", sep="\t")
 
 
@@ -83,4 +81,29 @@ def test_a_tiny_study_runs(tmp_path, min_positives, scored):
     scores, metrics = run_jobs(invent_study(9, abstracts_each=1), tmp_path, min_positives)
     assert (len(scores) > 0) == scored
     assert metrics.query("metric == 'mentioned_genes'").value.tolist() == [9]
-    assert (len(pd.read_csv(tmp_path / "suggestions", sep="\t")) > 0) == scored
+    assert (len(pd.read_csv(tmp_path / "suggestions.tsv", sep="\t")) > 0) == scored
+
+
+@pytest.mark.parametrize(("pmids", "why"), [([], "cite no PMID"), (["7"], "cite none of the")])
+def test_a_control_without_its_evidence_is_not_tested(tmp_path, pmids, why):
+    study = invent_study(30, abstracts_each=2)
+    study = replace(study, annotations=[row | {"pmids": pmids} for row in study.annotations])
+    scores, metrics = run_jobs(study, tmp_path)
+    assert set(scores.protocol) == {"paper", "disjoint"}
+    [row] = metrics.query("protocol == 'uncited'").itertuples()
+    assert (row.metric, why in row.note) == ("not_tested", True)
+    claims = pd.read_csv(tmp_path / "claims", sep="\t")
+    assert claims.query("verdict == 'not tested'").note.str.contains("no scores for").all()
+
+
+def test_an_abstract_that_lists_thousands_of_genes_takes_linear_memory(tmp_path):
+    study, listed = invent_study(30), [f"ZQ{number}" for number in range(3000)]
+    for document in "12":
+        study.abstracts[document] = f"We list {', '.join(listed)}."
+        place = {"document": document, "sentence": 0}
+        study.mentions.extend(place | {"gene": it, "text": it, "alias": it} for it in listed)
+    tracemalloc.start()
+    run_jobs(study, tmp_path)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 100e6, "one matrix of every gene by every name would take more"

@@ -3,9 +3,16 @@ import pytest
 from sklearn import metrics
 
 from medsift.core.claims import resample_weights
-from medsift.genes.assessment.claims import judge_claims
-from medsift.genes.assessment.ranking import METRICS, RECALLS, measure_ranking, precision_curve
-from medsift.genes.assessment.runs import Run, Scope, Summary
+from medsift.genes.experiment.claims import judge_claims
+from medsift.genes.experiment.metrics import (
+    METRICS,
+    RECALLS,
+    Run,
+    Scope,
+    Summary,
+    measure_ranking,
+    precision_curve,
+)
 
 
 @pytest.mark.parametrize("decimals", [0, 1, 6])
@@ -69,5 +76,5 @@ def test_other_results_contradict_them():
     assert verdicts(paper) == ["contradicted", "supported", *["contradicted"] * 3]
 
 
-def test_a_claim_is_undecided_without_its_runs():
-    assert verdicts({"words": 0.3}) == ["undecided"] * 5
+def test_a_claim_is_not_tested_without_its_runs():
+    assert verdicts({"words": 0.3}) == ["not tested", "undecided", *["not tested"] * 3]

@@ -3,9 +3,9 @@ import pytest
 from scipy.sparse import csr_array
 from sklearn.svm import SVC
 
+from medsift.genes.classes import Task
 from medsift.genes.experiment import svm
-from medsift.genes.experiment.paper import PaperModel
-from medsift.genes.experiment.trials import Task
+from medsift.genes.experiment.svm import PaperModel
 
 
 def random_counts(random, shape, density):

@@ -5,11 +5,9 @@ import pyarrow as pa
 import pytest
 
 from medsift.core.errors import InputError
-from medsift.genes.experiment.design import write_design
-from medsift.genes.experiment.membership import GeneClass, cited_documents
-from medsift.genes.experiment.protocols import corpus_parts, split_genes
-from medsift.genes.experiment.trials import Experiment
-from medsift.genes.features.counts import link_genes
+from medsift.genes.classes import GeneClass, cited_documents, find_classes
+from medsift.genes.counts import link_genes
+from medsift.genes.experiment.protocols import Experiment, corpus_parts, split_genes
 from support.gene_study import annotation, invent_study
 
 
@@ -56,11 +54,18 @@ def test_annotations_count_up_the_ontology_and_within_the_aspect():
     assert cited_documents(study.tables()["annotations"], {"P"}).to_pylist() == ["1", "2"]
 
 
-def test_labels_of_other_genes_are_refused_with_ids_from_each_side(tmp_path):
-    files = replace(invent_study(3), annotations=[annotation("YAL001C", "GO:1")]).write(tmp_path)
-    inputs = [files[name] for name in ("mentions", "annotations", "ontology", "classes")]
+def test_labels_of_other_genes_are_refused_with_ids_from_each_side():
+    study = replace(invent_study(3), annotations=[annotation("YAL001C", "GO:1")])
+    tables = study.tables()
     with pytest.raises(InputError, match=r"XG000, XG001, XG002.*YAL001C"):
-        write_design(*inputs, *(tmp_path / name for name in "abc"), min_positives=4)
+        find_classes(tables["classes"], study.genes, tables["annotations"], None, 4)
+
+
+def test_a_gene_that_acts_upstream_of_a_class_is_neither_in_it_nor_outside():
+    rows = [annotation("XG000", "GO:11", indirect=True), annotation("XG000", "GO:21")]
+    transport, cycle = replace(invent_study(1), annotations=rows).gene_classes()
+    assert (transport.known.tolist(), transport.evidence) == ([False], ["IMP"])
+    assert cycle.member.tolist() == [True]
 
 
 def test_each_protocol_shows_a_model_the_right_abstracts():

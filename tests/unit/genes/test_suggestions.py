@@ -6,8 +6,8 @@ import pyarrow as pa
 import pytest
 from scipy.special import expit
 
-from medsift.genes.best.model import Learner
-from medsift.genes.best.suggestions import calibrate, cross_fit, deal_folds, suggest
+from medsift.genes.ranker import Learner
+from medsift.genes.suggestions import calibrate, cross_fit, deal_folds, suggest
 from medsift.io import workbook
 from support.gene_study import SUBJECTS, annotation, invent_study
 
@@ -26,12 +26,12 @@ STUDY = replace(
 
 @pytest.fixture(scope="module")
 def learner():
-    return Learner(STUDY.literature(), np.ones(len(STUDY.abstracts), bool))
+    return Learner(STUDY.index())
 
 
 @pytest.fixture(scope="module")
 def results(learner):
-    return [table.to_pandas() for table in suggest(learner, STUDY.gene_classes(), STUDY.genes, 0.3)]
+    return [table.to_pandas() for table in suggest(learner.index, STUDY.gene_classes(), 0.3)]
 
 
 def test_new_pairs_come_first_then_by_probability(results):
@@ -53,7 +53,7 @@ def test_every_gene_is_covered_but_no_accepted_or_refuted_pair(results):
 def test_a_suggestion_shows_its_evidence(results):
     [row] = results[0].query(f"gene == '{NEW}'").to_dict("records")
     words = {word for phrase in SUBJECTS["GO:11"] for word in phrase.split()}
-    assert (row["class"], row["ontology_terms"]) == ("GO:1", "transport|sugar transport")
+    assert row["class"] == "GO:1"
     assert row["probability"] > 0.8
     assert set(row["terms"].split("|")[0].split()) & words
     assert sorted(row["pmids"].split("|")) == ["1000", "1001", "1002", "1003"]
@@ -72,16 +72,16 @@ def test_no_gene_is_scored_by_a_model_that_saw_its_label(learner, gene):
     transport = STUDY.gene_classes()[0]
     this = np.arange(len(transport.known)) == gene
     flipped = replace(transport, known=transport.known | this, member=transport.member | this)
-    fold = deal_folds(transport)
-    before, after = (scores for _, scores in cross_fit(learner, [transport, flipped], [fold] * 2))
+    fold = deal_folds(STUDY.genes)
+    before, after = (scores for _, scores in cross_fit(learner, [transport, flipped], fold))
     assert ((before == after) == (fold == fold[gene])).all()
 
 
 def test_a_hidden_gene_is_not_even_a_weak_negative(learner):
     transport = STUDY.gene_classes()[0]
-    fold = deal_folds(transport)
-    [(fit, _)] = cross_fit(learner, [transport], [fold])
-    own_name = learner.literature.vocabulary.spellings.index(NEW.lower()).as_py()
+    fold = deal_folds(STUDY.genes)
+    [(fit, _)] = cross_fit(learner, [transport], fold)
+    own_name = learner.index.vocabulary.spellings.index(NEW.lower()).as_py()
     assert ((fit.weights[own_name] == 0) == (np.arange(5) == fold[0])).all()
 
 
@@ -107,8 +107,23 @@ def test_the_workbook_keeps_text_as_text_and_every_row(tmp_path, monkeypatch):
 
 def test_a_vocabulary_too_wide_to_fit_classes_together_changes_no_score(learner, monkeypatch):
     classes = STUDY.gene_classes()
-    folds = list(map(deal_folds, classes))
+    folds = deal_folds(STUDY.genes)
     together = [scores for _, scores in cross_fit(learner, classes, folds)]
     monkeypatch.setattr(learner, "tasks_at_once", 1)
     apart = [scores for _, scores in cross_fit(learner, classes, folds)]
     assert np.array(apart) == pytest.approx(np.array(together), abs=1e-4)
+
+
+def test_an_ontology_term_is_listed_only_if_a_sentence_on_the_gene_states_it(results):
+    rows = results[0].query("`class` == 'GO:1' and probability > 0.5")
+    stated = [
+        any(f"{gene} alters sugar transport" in text for text in STUDY.abstracts.values())
+        for gene in rows.gene
+    ]
+    assert set(stated) == {True, False}
+    assert rows.ontology_terms.tolist() == ["transport|sugar transport" * it for it in stated]
+
+
+def test_a_genes_fold_does_not_depend_on_the_other_genes():
+    assert (deal_folds(STUDY.genes[7:]) == deal_folds(STUDY.genes)[7:]).all()
+    assert np.bincount(deal_folds(STUDY.genes)).min() > 15

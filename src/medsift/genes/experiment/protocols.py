@@ -1,14 +1,17 @@
-"""Which genes train and test, and which abstracts each side may read."""
+"""Which genes train and test, which abstracts each side may read, and a model's run through it."""
 
 import zlib
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 
-from medsift.core.arrays import Bools, Ints, find
-from medsift.genes.experiment.membership import GeneClass
-from medsift.genes.features.counts import Counts
+from medsift.core.arrays import Bools, Floats, Ints, find, owners
+from medsift.core.progress import progress
+from medsift.genes.classes import GeneClass, Task
+from medsift.genes.counts import Counts
 
 # Per protocol, the part of the corpus that its training genes read, then its test genes.
 SIDES = {
@@ -99,3 +102,88 @@ def plan_rounds(
 
 def has_both(labels: Bools) -> bool:
     return bool(labels.any() and not labels.all())
+
+
+_NAME = pa.dictionary(pa.int32(), pa.string())
+SCHEMA = pa.schema(
+    {
+        "model": _NAME,
+        "min_docs": pa.int8(),
+        "protocol": _NAME,
+        "class": _NAME,
+        "seed": pa.int32(),
+        "gene": _NAME,
+        "label": pa.bool_(),
+        "score": pa.float32(),
+        "balanced": pa.bool_(),
+    }
+)
+NAME_COLUMNS = [field.name for field in SCHEMA if field.type == _NAME]
+
+
+# Given the tasks, the documents to learn from and several sets of documents to test on, a model
+# yields its `min_docs` and, for each of those sets, a genes-by-tasks matrix of scores.
+Model = Callable[[list[Task], Bools, list[Bools]], Iterable[tuple[int, list[Floats]]]]
+
+
+@dataclass(frozen=True)
+class Experiment:
+    links: Counts
+    classes: list[GeneClass]
+    cited: pa.Array
+    seeds: int
+    protocols: list[str]
+
+    @cached_property
+    def untested(self) -> dict[str, str]:
+        """Why a control would show nothing, by its protocol."""
+        if "uncited" not in self.protocols:
+            return {}
+        if not len(self.cited):
+            return {"uncited": "the labels cite no PMID, so there is no abstract to hide"}
+        if not has_text(self.links, find(self.links.columns, self.cited) >= 0).any():
+            return {"uncited": "the labels cite none of the abstracts that mention a gene"}
+        return {}
+
+    @property
+    def testable(self) -> list[str]:
+        return [protocol for protocol in self.protocols if protocol not in self.untested]
+
+    def run(self, name: str, model: Model) -> Iterator[pa.Table]:
+        """A table of scores for each `min_docs` and protocol."""
+        parts = corpus_parts(self.links.columns, self.cited)
+        readable = {part: has_text(self.links, visible) for part, visible in parts.items()}
+        rounds = plan_rounds(self.classes, self.seeds, self.testable, readable)
+        for planned in progress(rounds, f"Scoring {name}", unit="round"):
+            tasks = [Task(s.gene_class.term, s.train, s.train_labels) for s in planned.splits]
+            tests = [parts[part] for part in planned.tests.values()]
+            for min_docs, all_scores in model(tasks, parts[planned.part], tests):
+                for (protocol, part), scores in zip(planned.tests.items(), all_scores, strict=True):
+                    if tested := _tested(planned.splits, readable[part]):
+                        yield self._table(name, min_docs, protocol, tested, scores)
+
+    def _table(
+        self, model: str, min_docs: int, protocol: str, tested: dict[int, Split], scores: Floats
+    ) -> pa.Table:
+        splits = list(tested.values())
+        split = owners(np.array([len(s.test) for s in splits]))
+        gene = np.concatenate([s.test for s in splits]).astype(np.int32)
+        same = np.zeros_like(split)
+        columns = [
+            pa.DictionaryArray.from_arrays(same, [model]),
+            np.full(len(gene), min_docs, np.int8),
+            pa.DictionaryArray.from_arrays(same, [protocol]),
+            pa.array([s.gene_class.label for s in splits]).dictionary_encode().take(split),
+            np.array([s.seed for s in splits], np.int32)[split],
+            pa.DictionaryArray.from_arrays(gene, self.links.rows),
+            np.concatenate([s.test_labels for s in splits]),
+            scores[gene, np.array(list(tested))[split]].astype(np.float32),
+            np.concatenate([s.balanced for s in splits]),
+        ]
+        return pa.table(columns, schema=SCHEMA)
+
+
+def _tested(splits: list[Split], readable: Bools) -> dict[int, Split]:
+    """By task number, the splits that still test both labels on the genes with text."""
+    kept = (replace(split, test=split.test[readable[split.test]]) for split in splits)
+    return {task: split for task, split in enumerate(kept) if has_both(split.test_labels)}

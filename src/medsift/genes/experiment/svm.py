@@ -3,16 +3,82 @@
 All the SVMs of one feature set read their kernel from one Gram matrix.
 """
 
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
 import numpy as np
+import pyarrow as pa
 from scipy.linalg.blas import ssyrk
 from sklearn import config_context
 from sklearn.svm import SVC
 
 from medsift.core.arrays import Bools, Floats, Ints
-from medsift.genes.features.sparse import Matrix, cells_per_column
+from medsift.genes.classes import Task
+from medsift.genes.experiment.features import gene_vectors
+from medsift.genes.experiment.protocols import Experiment
+from medsift.genes.sparse import (
+    Matrix,
+    cells_per_column,
+    document_frequency,
+    hide_columns,
+    tasks_at_once,
+)
 
 DENSE_SHARE = 0.04  # A feature that more genes have is cheaper to multiply as a dense column.
 BLOCK = 512
+
+
+@dataclass(frozen=True)
+class PaperModel:
+    counts: Matrix  # Documents by features.
+    links: Matrix  # Genes by documents.
+    min_docs: list[int]
+    binary: bool = False
+
+    def __call__(
+        self, tasks: list[Task], training: Bools, tests: list[Bools]
+    ) -> Iterator[tuple[int, list[Floats]]]:
+        trained = np.unique(np.concatenate([task.genes for task in tasks]))
+        vectors = gene_vectors(self.counts, self.links[trained], training, self.binary)
+        fits = list(self._fit(tasks, trained, vectors, document_frequency(self.counts, training)))
+        targets = [gene_vectors(self.counts, self.links, test, self.binary) for test in tests]
+        for min_docs, used, duals, biases in fits:
+            support = hide_columns(vectors, used)
+            yield min_docs, [_decide(target, support, duals) + biases for target in targets]
+
+    def _fit(
+        self, tasks: list[Task], trained: Ints, vectors: Matrix, spread: Ints
+    ) -> Iterator[tuple[int, Bools, Floats, Floats]]:
+        """A lower `min_docs` only adds its own features' products to the Gram matrix."""
+        gram = np.zeros((len(trained), len(trained)), np.float32)
+        added = np.zeros(len(spread), bool)
+        for min_docs in sorted(set(self.min_docs), reverse=True):
+            used = spread >= min_docs
+            add_products(gram, hide_columns(vectors, used & ~added))
+            added = used
+            duals = np.zeros((len(trained), len(tasks)), np.float32)
+            biases = np.zeros(len(tasks))
+            for number, task in enumerate(tasks):
+                rows = np.searchsorted(trained, task.genes)
+                duals[rows, number], biases[number] = fit_svm(gram, rows, task.labels)
+            yield min_docs, used, duals, biases
+
+
+def run_paper_model(
+    experiment: Experiment, model: str, counts: Matrix, min_docs: list[int]
+) -> Iterator[pa.Table]:
+    if model != "words":  # One of the paper's models is enough to show what the controls cost.
+        protocols = [it for it in experiment.protocols if it in ("paper", "disjoint")]
+        experiment = replace(experiment, protocols=protocols)
+    binary = model == "pmids"
+    classifier = PaperModel(counts, experiment.links.matrix, [1] if binary else min_docs, binary)
+    return experiment.run(model, classifier)
+
+
+def _decide(targets: Matrix, support: Matrix, duals: Floats) -> Floats:
+    step = tasks_at_once(support.shape[1])
+    firsts = range(0, duals.shape[1], step)
+    return np.hstack([targets @ (support.T @ duals[:, at : at + step]) for at in firsts])
 
 
 def add_products(gram: Floats, vectors: Matrix) -> None:

@@ -7,46 +7,51 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from medsift.core.arrays import Floats, Ints, offsets_of
-from medsift.genes.best.model import Fit, Learner
-from medsift.genes.features.sparse import (
+from medsift.genes.ranker import Fit, Learner
+from medsift.genes.sparse import (
     Matrix,
     cells_per_column,
     count_pairs,
+    heaviest_cells,
     row_of_cells,
     scale_columns,
+    with_values,
 )
 
 TERMS, PMIDS, TOPICS = 5, 5, 3
 TELLING_TERMS = 20
-MIN_TOPIC_SHARE = 0.01
+WHOLE = 0.999  # A term is listed only if all its words stand in a sentence that names the gene.
 
 
 class Explainer:
     def __init__(self, learner: Learner) -> None:
-        self.literature, self.profiles = learner.literature, learner.profiles
-        self._spellings = self.literature.vocabulary.spellings  # First, while memory is free.
-        self._documents = learner.weighting.weigh(self.literature.documents)
-        self._passages = learner.weighting.weigh(self.literature.passages)
+        self.index, self.profiles = learner.index, learner.profiles
+        abstracts = self.index.abstracts
+        self._documents = learner.weighting.weigh(abstracts.documents)
+        self._sentences = learner.weighting.weigh(abstracts.sentences)
         self._vectors = learner.profiles.vectors.tocsr()
         self._features = self._documents.shape[1]
+        self._phrases = self.index.topics["phrase"].combine_chunks()
+        self._stated = with_values(abstracts.coverage, abstracts.coverage.data > WHOLE)
 
     def explain(self, fit: Fit, task: int, genes: Ints) -> dict[str, pa.Array]:
         """Columns of evidence for these genes, under one task's model."""
-        literature, weights = self.literature, fit.weights[:, task].copy()
+        abstracts, weights = self.index.abstracts, fit.weights[:, task].copy()
         wording: Floats = weights[: self._features] + weights[self._features : 2 * self._features]
         terms = _heaviest(self._contributions(weights, genes), TERMS, least=0)
         centrality = self.profiles.centrality[genes]
         documents = _heaviest(scale_columns(centrality, self._documents @ wording), PMIDS)
-        passages = scale_columns(literature.gene_passages[genes], self._passages @ wording)
-        source = literature.passage_document[passages.indices]
-        passages.data[source != documents[row_of_cells(passages), 0]] = -np.inf  # First PMID only.
-        topics = scale_columns(self.profiles.topics[genes], np.sign(fit.under[:, task]))
-        phrases = literature.topics["phrase"].combine_chunks()
+        named = abstracts.mentions[genes]
+        is_listed = abstracts.document[named.indices, None] == documents[row_of_cells(named)]
+        passages = scale_columns(named, self._sentences @ wording)
+        passages.data[~is_listed[:, 0]] = -np.inf
+        stated = with_values(named, is_listed.any(axis=1)) @ self._stated
+        topics = scale_columns(stated, np.sign(fit.under[:, task])).sorted_indices()
         return {
-            "terms": _joined(self._spellings, terms),
-            "pmids": _joined(literature.links.columns, documents),
-            "sentence": _joined(literature.passage_text, _heaviest(passages, 1)),
-            "ontology_terms": _joined(phrases, _heaviest(topics, TOPICS, MIN_TOPIC_SHARE)),
+            "terms": _joined(self.index.vocabulary.spellings, terms),
+            "pmids": _joined(abstracts.ids, documents),
+            "sentence": _joined(abstracts.text, _heaviest(passages, 1)),
+            "ontology_terms": _joined(self._phrases, _heaviest(topics, TOPICS, least=0)),
         }
 
     def telling_terms(self, weights: Floats, members: Ints) -> dict[str, pa.Array]:
@@ -57,7 +62,7 @@ class Explainer:
         best = best[mean[best] > 0]
         return {
             "rank": np.arange(len(best)) + 1,
-            "term": self._spellings.take(best),
+            "term": self.index.vocabulary.spellings.take(best),
             "weight": mean[best],
             "genes": cells_per_column(contributions)[best],
         }
@@ -75,16 +80,7 @@ class Explainer:
 
 def _heaviest(weights: Matrix, most: int, least: float = -np.inf) -> Ints:
     """Per row, its heaviest columns above `least`, heaviest first, padded with -1."""
-    filled = np.flatnonzero(np.diff(weights.indptr))
-    values, row = weights.data.copy(), row_of_cells(weights)
-    chosen = np.full((weights.shape[0], most), -1)
-    for place in range(most):  # A few passes are much cheaper than sorting every row.
-        top = np.zeros(weights.shape[0], values.dtype)
-        top[filled] = np.maximum.reduceat(values, weights.indptr[filled])
-        cells = np.flatnonzero((values == top[row]) & (values > least))
-        rows, first = np.unique(row[cells], return_index=True)
-        chosen[rows, place], values[cells[first]] = weights.indices[cells[first]], -np.inf
-    return chosen
+    return np.append(weights.indices, -1)[heaviest_cells(weights, most, least)]
 
 
 def _joined(names: pa.Array, chosen: Ints) -> pa.Array:

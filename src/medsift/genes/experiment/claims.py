@@ -6,14 +6,13 @@ from dataclasses import dataclass
 import pyarrow as pa
 
 from medsift.core.claims import Estimate, Verdict, joint_verdict
-from medsift.genes.assessment.ranking import METRICS
-from medsift.genes.assessment.runs import Run, Scope, Summary, mean_of
+from medsift.genes.experiment.metrics import METRICS, Run, Scope, Summary, mean_of
 
 SMALL_CLASS = 50  # Training positives.
 SCHEMA = pa.schema(
     dict.fromkeys(("claim", "comparison"), pa.string())
     | dict.fromkeys(("value", "low", "high"), pa.float64())
-    | dict.fromkeys(("verdict", "claim_verdict"), pa.string())
+    | dict.fromkeys(("verdict", "claim_verdict", "note"), pa.string())
 )
 Results = dict[Run, dict[Scope, Summary]]
 
@@ -29,26 +28,37 @@ class Comparison:
     def __str__(self) -> str:
         measure = "mean AP" if self.metric == "ap" else "mean precision at low recall"
         classes = " of the small classes" if self.small_only else ""
-        names = (
-            run.model if run.model == "pmids" else f"{run.model} (min_docs {run.min_docs})"
-            for run in (self.first, self.second)
-        )
+        names = map(_named, (self.first, self.second))
         return f"{' minus '.join(names)}: {measure}{classes}, protocol {self.first.protocol}"
 
 
 def judge_claims(results: Results, min_docs: list[int], small: set[str]) -> pa.Table:
-    """A comparison that the study did not run leaves its claim undecided, at best."""
+    """A comparison that the study did not run is "not tested", and its note says why."""
     rows = []
     for claim, comparisons in _claims(min_docs):
         estimates = [_estimate(comparison, results, small) for comparison in comparisons]
         verdicts = [
-            c.test(e) if e else "undecided" for c, e in zip(comparisons, estimates, strict=True)
+            c.test(e) if e else "not tested" for c, e in zip(comparisons, estimates, strict=True)
         ]
         for comparison, estimate, verdict in zip(comparisons, estimates, verdicts, strict=True):
-            row = {"claim": claim, "comparison": f"{comparison}{'' if estimate else ' (not run)'}"}
-            row |= {"verdict": verdict, "claim_verdict": joint_verdict(verdicts)}
+            row = {"claim": claim, "comparison": str(comparison), "verdict": verdict}
+            row["claim_verdict"] = joint_verdict(verdicts)
+            row["note"] = "" if estimate else _why_untested(comparison, results)
             rows.append(row | (vars(estimate) if estimate else {}))
     return pa.Table.from_pylist(rows, SCHEMA)
+
+
+def _why_untested(comparison: Comparison, results: Results) -> str:
+    if not results:
+        return "no class has enough genes inside and outside it"
+    for run in (comparison.first, comparison.second):
+        if run not in results:
+            return f"the study has no scores for {_named(run)} under protocol {run.protocol}"
+    return f"no scored class has fewer than {SMALL_CLASS} training genes"
+
+
+def _named(run: Run) -> str:
+    return run.model if run.model == "pmids" else f"{run.model} (min_docs {run.min_docs})"
 
 
 def _claims(min_docs: list[int]) -> Iterator[tuple[str, list[Comparison]]]:

@@ -6,24 +6,27 @@ import numpy as np
 from scipy.sparse import hstack
 
 from medsift.core.arrays import Bools, Floats, Ints
-from medsift.genes.best.literature import Literature
-from medsift.genes.best.matching import products_at
-from medsift.genes.best.phrases import MIN_PAIR_COUNT
-from medsift.genes.features.sparse import (
+from medsift.genes.index import Index
+from medsift.genes.sparse import (
     ByColumn,
     Matrix,
-    grouping,
+    document_frequency,
     hide_columns,
+    products_at,
+    row_maxima,
     row_of_cells,
     scale_columns,
     scale_rows,
+    unit_rows,
     with_values,
 )
-from medsift.genes.features.weight import document_frequency
+from medsift.genes.vocabulary import MIN_PAIR_COUNT
 
 # The length of the stems' and of the pairs' share in each block of a profile.
 ABSTRACTS, PASSAGES, NAMES = (1.0, 1.0), (1.0, 0.7), (0.8, 0.5)
 FAMILY = 0.55
+SHARPNESS = 10  # A phrase that is 80% there counts a tenth as much as a whole one.
+NO_TERM = 0.5  # The weight of a sentence being about none of the terms that it resembles.
 COMMON_TOPIC = 0.0025  # Matches per abstract, past which a topic counts for less and less.
 UNSEEN_TOPICS = 2  # Keeps one stray match from settling the topic of a gene with little text.
 NAME_SENTENCES = 3  # A topic in a gene's names counts as this many sentences on it.
@@ -40,13 +43,14 @@ class Weighting:
     topic_weights: Floats
 
     @classmethod
-    def fit(cls, literature: Literature, visible: Bools) -> "Weighting":
-        spread = document_frequency(literature.documents, visible)
-        is_stem = np.arange(len(spread)) < literature.vocabulary.stems
-        documents = np.count_nonzero(np.diff(literature.documents.indptr)[visible])
+    def fit(cls, index: Index, visible: Bools) -> "Weighting":
+        abstracts = index.abstracts
+        spread = document_frequency(abstracts.documents, visible)
+        is_stem = np.arange(len(spread)) < len(index.vocabulary.stems)
+        documents = np.count_nonzero(visible)
         recurs = spread >= np.where(is_stem, 2, MIN_PAIR_COUNT)
         idf = np.where(recurs, np.log((2 + documents) / (1 + spread)), 0)
-        matched = visible.astype(np.float32) @ literature.document_topics
+        matched = visible[abstracts.document].astype(np.float32) @ compete(abstracts.coverage)
         return cls(idf, is_stem, 1 / np.sqrt(1 + matched / (COMMON_TOPIC * (1 + documents))))
 
     def weigh(self, counts: Matrix, lengths: tuple[float, float] = (1, 1)) -> Matrix:
@@ -71,24 +75,25 @@ class Profiles:
     confidence: Floats  # 1 for a gene with an abstract to itself.
 
     @classmethod
-    def of(cls, literature: Literature, visible: Bools, weighting: Weighting) -> "Profiles":
-        passages = hide_columns(literature.gene_passages, visible[literature.passage_document])
-        share = _share(passages @ grouping(literature.passage_document, len(visible)).T)
-        # First, since `max` sorts the indices in place and `centrality` will share them.
-        confidence = IN_PASSING + (1 - IN_PASSING) * share.max(axis=1).toarray()
-        documents = weighting.weigh(literature.documents)
-        names = weighting.weigh(literature.gene_names, NAMES)
+    def of(cls, index: Index, visible: Bools, weighting: Weighting) -> "Profiles":
+        abstracts = index.abstracts
+        passages = hide_columns(abstracts.mentions, visible[abstracts.document])
+        share = gene_shares(passages @ abstracts.into_documents.T)
+        confidence = IN_PASSING + (1 - IN_PASSING) * row_maxima(share)
+        documents = weighting.weigh(abstracts.documents)
+        names = weighting.weigh(index.gene_names, NAMES)
         # An abstract that echoes a gene's full names is likelier to be on it than on a namesake.
         likeness = products_at(share, names, documents)
         centrality = with_values(share, share.data * (UNLIKE_NAMES + LIKE_NAMES * likeness))
-        said = passages @ literature.passages
+        said = passages @ abstracts.sentences
         blocks = [
             weighting.normalise(centrality @ documents, ABSTRACTS),
             weighting.weigh(with_values(said, 1 + np.log(said.data)), PASSAGES),
             names,
-            _unit_rows(literature.gene_families) * FAMILY,
+            unit_rows(index.families[1]) * FAMILY,
         ]
-        matches = centrality @ literature.document_topics + NAME_SENTENCES * literature.name_topics
+        matches = centrality @ (abstracts.into_documents @ compete(abstracts.coverage))
+        matches += NAME_SENTENCES * compete(index.name_coverage)
         topics = scale_columns(matches, weighting.topic_weights)
         shares = scale_rows(topics, 1 / (topics.sum(axis=1) + UNSEEN_TOPICS))
         return cls(centrality, hstack(blocks, format="csr").tocsc(), shares, confidence)
@@ -98,11 +103,13 @@ class Profiles:
         return np.diff(self.centrality.indptr)
 
 
-def _share(sentences: Matrix) -> Matrix:
+def gene_shares(sentences: Matrix) -> Matrix:
     """An abstract counts for a gene by the gene's share of its mentions: 1 if it names no other."""
-    most = sentences.max(axis=0).toarray()
+    most = row_maxima(sentences.T.tocsr())
     return scale_columns(sentences, 1 / np.sqrt(np.maximum(most * sentences.sum(axis=0), 1)))
 
 
-def _unit_rows(flags: Matrix) -> Matrix:
-    return scale_rows(flags, 1 / np.sqrt(np.maximum(flags.sum(axis=1), 1)))
+def compete(coverage: Matrix) -> Matrix:
+    """How far each sentence is about each topic. One sentence's topics add up to less than 1."""
+    strength = with_values(coverage, coverage.data**SHARPNESS)
+    return scale_rows(strength, 1 / (strength.sum(axis=1) + NO_TERM))

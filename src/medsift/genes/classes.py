@@ -1,14 +1,14 @@
 """Which mentioned genes belong to which class, and which abstracts the curators cited."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
-from medsift.core.arrays import Bools, among, find
+from medsift.core.arrays import Bools, Ints, among, find
+from medsift.core.errors import InputError, examples
+from medsift.genes.sparse import sorted_distinct
 from medsift.ontology.graph import Ontology
 
 
@@ -26,6 +26,29 @@ class GeneClass:
     evidence: list[str]  # The codes under which it is annotated to the class, accepted or not.
 
 
+@dataclass(frozen=True)
+class Task:
+    """All that a model is told of one class's labels."""
+
+    term: str
+    genes: Ints
+    labels: Bools
+
+
+def find_classes(
+    classes: pa.Table, genes: pa.Array, annotations: pa.Table, ontology: Ontology, least: int
+) -> list[GeneClass]:
+    labelled = sorted_distinct(annotations["gene"].filter(annotations["accepted"]))
+    if (find(genes, labelled) < 0).all():
+        left, right = examples(genes.to_pylist()), examples(labelled.to_pylist())
+        raise InputError(
+            "genes.labels",
+            f"no labelled gene is mentioned in the corpus (mentioned: {left}; labelled: {right})",
+            "Check that the corpus, the names and the labels are about the same organism",
+        )
+    return [find_members(row, genes, annotations, ontology, least) for row in classes.to_pylist()]
+
+
 def find_members(
     row: dict[str, str], genes: pa.Array, annotations: pa.Table, ontology: Ontology, least: int
 ) -> GeneClass:
@@ -40,6 +63,8 @@ def find_members(
 
     known = genes_with(accepted & among(annotations["aspect"], {row["aspect"]}))
     member = genes_with(accepted & below)
+    # A gene that acts upstream of the class is no member, but nor is it a fair negative.
+    known &= member | ~genes_with(np.asarray(annotations["indirect"], bool) & below & ~negated)
     return GeneClass(
         label=row["class"],
         term=row["term"],
@@ -57,18 +82,6 @@ def cited_documents(annotations: pa.Table, aspects: set[str]) -> pa.Array:
     """The sources of the accepted annotations in these aspects."""
     used = np.asarray(annotations["accepted"], bool) & among(annotations["aspect"], aspects)
     return pc.unique(pc.list_flatten(annotations["pmids"].filter(used))).cast(pa.string()).sort()
-
-
-def write_classes(classes: list[GeneClass], path: Path) -> None:
-    pq.write_table(pa.Table.from_pylist([vars(gene_class) for gene_class in classes]), path)
-
-
-def read_classes(path: Path) -> list[GeneClass]:
-    flags = ("known", "member", "negated")
-    return [
-        GeneClass(**row | {name: np.array(row[name], bool) for name in flags})
-        for row in pq.read_table(path).to_pylist()
-    ]
 
 
 def _size_problem(inside: int, outside: int, least: int) -> str:

@@ -1,23 +1,19 @@
-"""The job that joins the models' scores, and writes every figure of the gene experiment."""
+"""The tables of the gene experiment: its metrics, its curves and its verdicts on the claims."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 
+from medsift.core.arrays import Ints
 from medsift.core.claims import Estimate, resample_weights
-from medsift.genes.assessment.claims import SMALL_CLASS, Results, judge_claims
-from medsift.genes.assessment.ranking import METRICS, RECALLS
-from medsift.genes.assessment.runs import Run, Scope, summarise
-from medsift.genes.experiment.membership import GeneClass, read_classes
-from medsift.genes.experiment.protocols import split_genes
-from medsift.genes.experiment.trials import read_scores, write_scores
-from medsift.genes.features.sparse import sorted_distinct
-from medsift.io.tsv import write_tsv
+from medsift.genes.classes import GeneClass
+from medsift.genes.experiment.claims import SMALL_CLASS, Results, judge_claims
+from medsift.genes.experiment.metrics import METRICS, RECALLS, Run, Scope, summarise
+from medsift.genes.experiment.protocols import Experiment, split_genes
+from medsift.genes.sparse import cells_per_column
 
 _KEYS = {
     "model": pa.string(),
@@ -31,52 +27,56 @@ CURVES_SCHEMA = pa.schema(_KEYS | dict.fromkeys(("recall", "precision"), pa.floa
 Row = dict[str, Any]
 
 
-def write_assessment(
-    parts: list[Path],
-    vocabularies: list[Path],
-    mentions: Path,
-    members: Path,
-    scores: Path,
-    metrics: Path,
-    curves: Path,
-    claims: Path,
+def assess(
+    experiment: Experiment,
+    scores: Iterable[pa.Table],
+    spreads: dict[str, Ints],
     min_docs: list[int],
-) -> None:
-    write_scores(chain.from_iterable(map(read_scores, parts)), scores)
-    found = pq.read_table(mentions, columns=["gene", "document"])
-    genes, classes = sorted_distinct(found["gene"]), read_classes(members)
+) -> tuple[pa.Table, pa.Table, pa.Table]:
+    """Metrics, curves and claims. `spreads` has each feature set's documents per feature."""
+    genes, classes = experiment.links.rows, experiment.classes
     weights = resample_weights(len(genes)).astype(np.min_scalar_type(len(genes)))
     results = {
         Run(*(table[name][0].as_py() for name in Run._fields)): summarise(table, genes, weights)
-        for table in read_scores(scores)
+        for table in scores
     }
     names = {gene_class.label: gene_class.name for gene_class in classes}
     rows = chain(
-        _study_rows(found, classes),
-        _feature_rows(vocabularies, min_docs),
+        _study_rows(experiment),
+        _untested_rows(experiment, results),
+        _feature_rows(spreads, min_docs),
         *map(_class_rows, classes),
         _metric_rows(results, names),
         _gain_rows(results),
     )
-    write_tsv(pa.Table.from_pylist(list(rows), METRICS_SCHEMA), metrics)
-    pq.write_table(pa.Table.from_pylist(list(_curve_rows(results, names)), CURVES_SCHEMA), curves)
     small = {c.label for c in classes if split_genes(c, 0).train_labels.sum() < SMALL_CLASS}
-    write_tsv(judge_claims(results, min_docs, small), claims)
+    return (
+        pa.Table.from_pylist(list(rows), METRICS_SCHEMA),
+        pa.Table.from_pylist(list(_curve_rows(results, names)), CURVES_SCHEMA),
+        judge_claims(results, min_docs, small),
+    )
 
 
-def _study_rows(mentions: pa.Table, classes: list[GeneClass]) -> Iterator[Row]:
+def _study_rows(experiment: Experiment) -> Iterator[Row]:
     counts = {
-        "mentioned_genes": len(mentions["gene"].unique()),
-        "labelled_genes": np.any([gene_class.known for gene_class in classes], axis=0).sum(),
-        "documents_with_genes": len(mentions["document"].unique()),
+        "mentioned_genes": len(experiment.links.rows),
+        "labelled_genes": np.any([it.known for it in experiment.classes], axis=0).sum(),
+        "documents_with_genes": np.count_nonzero(cells_per_column(experiment.links.matrix)),
     }
     return ({"scope": "study", "metric": name, "value": count} for name, count in counts.items())
 
 
-def _feature_rows(vocabularies: list[Path], min_docs: list[int]) -> Iterator[Row]:
-    spreads = {path.stem: pq.read_table(path)["documents"].to_numpy() for path in vocabularies}
+def _untested_rows(experiment: Experiment, results: Results) -> Iterator[Row]:
+    for protocol in experiment.protocols:
+        if not any(run.protocol == protocol for run in results):
+            reason = "none of its models had genes with text both inside and outside a class"
+            row = {"protocol": protocol, "scope": "protocol", "metric": "not_tested"}
+            yield row | {"note": experiment.untested.get(protocol, reason)}
+
+
+def _feature_rows(spreads: dict[str, Ints], min_docs: list[int]) -> Iterator[Row]:
     if {"words", "terms"} <= spreads.keys():
-        spreads["words+terms"] = np.concatenate([spreads["words"], spreads["terms"]])
+        spreads = spreads | {"words+terms": np.concatenate([spreads["words"], spreads["terms"]])}
     for model, documents in spreads.items():
         for least in [1] if model == "pmids" else min_docs:
             row = {"model": model, "min_docs": least, "scope": "study", "metric": "features"}

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from medsift.core.arrays import Bools, Floats
-from medsift.genes.features.sparse import ByColumn, Matrix, column_dots
+from medsift.genes.sparse import ByColumn, Matrix, column_dots
 
 STEPS = 8  # The ranking stops changing well before the last digit does.
 

@@ -15,10 +15,11 @@ from scipy.special import expit
 
 from medsift.core.arrays import Bools, Floats, Ints, find
 from medsift.core.progress import progress
-from medsift.genes.best.evidence import Explainer
-from medsift.genes.best.model import Fit, Learner
-from medsift.genes.experiment.membership import GeneClass
-from medsift.genes.experiment.trials import Task
+from medsift.genes.classes import GeneClass, Task
+from medsift.genes.evidence import Explainer
+from medsift.genes.index import Index
+from medsift.genes.ranker import Fit, Learner
+from medsift.genes.sparse import stable_hash
 
 FOLDS = 5
 SCHEMA = pa.schema(
@@ -42,15 +43,16 @@ TELLING_SCHEMA = pa.schema(
 
 
 def suggest(
-    learner: Learner, classes: list[GeneClass], symbols: pa.Array, min_probability: float
+    index: Index, classes: list[GeneClass], min_probability: float
 ) -> tuple[pa.Table, pa.Table]:
     """The suggestions, new pairs first and then by probability, and each class's telling terms."""
-    explainer, ids = Explainer(learner), learner.literature.links.rows
+    learner = Learner(index.about(gene_class.term for gene_class in classes))
+    explainer, ids, symbols = Explainer(learner), index.ids, index.genes["symbol"]
     pairs, telling = [SCHEMA.empty_table()], [TELLING_SCHEMA.empty_table()]
     least = np.zeros(len(ids))  # Per gene: the threshold, or its best probability so far if lower.
-    folds = [deal_folds(gene_class) for gene_class in classes]
-    fits = progress(cross_fit(learner, classes, folds), "Suggesting", total=len(classes))
-    for gene_class, fold, (fit, scores) in zip(classes, folds, fits, strict=True):
+    fold = deal_folds(ids)
+    fits = progress(cross_fit(learner, classes, fold), "Suggesting", total=len(classes))
+    for gene_class, (fit, scores) in zip(classes, fits, strict=True):
         probability = calibrate(scores, gene_class.known, gene_class.member)
         wanted = ~gene_class.member & ~gene_class.negated & (probability >= least)
         least[wanted] = np.minimum(probability[wanted], min_probability)
@@ -83,30 +85,23 @@ def _ranked(pairs: pa.Table) -> pa.Table:
     return marked.sort_by(keys).drop_columns("old")
 
 
-def deal_folds(gene_class: GeneClass) -> Ints:
-    """Each gene's fold. Members, other annotated genes and the rest are each spread evenly."""
-    shuffled = np.random.default_rng(0).permutation(len(gene_class.known))
-    order = np.lexsort((shuffled, gene_class.known, gene_class.member))
-    return np.argsort(order) % FOLDS
+def deal_folds(genes: pa.Array) -> Ints:
+    """Each gene's fold follows from its id alone, so it stays when other genes come and go."""
+    return stable_hash(genes) % FOLDS
 
 
 def cross_fit(
-    learner: Learner, classes: list[GeneClass], folds: list[Ints]
+    learner: Learner, classes: list[GeneClass], fold: Ints
 ) -> Iterator[tuple[Fit, Floats]]:
     """Per class, a model per fold, and each gene's score under the model that never saw it."""
-    at_once = max(1, learner.tasks_at_once // FOLDS)
+    at_once, hidden = max(1, learner.tasks_at_once // FOLDS), fold[:, None] == np.arange(FOLDS)
     for first in range(0, len(classes), at_once):
-        some = slice(first, first + at_once)
-        hidden = np.hstack([fold[:, None] == np.arange(FOLDS) for fold in folds[some]])
-        tasks = [
-            _without(gene_class, fold == number)
-            for gene_class, fold in zip(classes[some], folds[some], strict=True)
-            for number in range(FOLDS)
-        ]
-        fit = learner.fit(tasks, hidden)
+        some = classes[first : first + at_once]
+        tasks = [_without(gene_class, genes) for gene_class in some for genes in hidden.T]
+        fit = learner.fit(tasks, np.tile(hidden, len(some)))
         scores = fit.score(learner.profiles)
         for own in np.arange(len(tasks)).reshape(-1, FOLDS):
-            yield fit.of_tasks(own), scores[:, own][hidden[:, own]]
+            yield fit.of_tasks(own), scores[:, own][hidden]
 
 
 def _without(gene_class: GeneClass, hidden: Bools) -> Task:

@@ -1,1 +1,0 @@
-"""Metrics, curves and verdicts from the scores of the test genes."""

@@ -1,1 +1,0 @@
-"""The model that outdoes the paper's, and its suggestions for curators."""

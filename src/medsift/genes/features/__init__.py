@@ -1,1 +1,0 @@
-"""Counts of the features of each abstract, and the gene vectors made from them."""

@@ -1,0 +1,171 @@
+"""The arithmetic on sparse matrices that the gene stages share."""
+
+import zlib
+from collections.abc import Mapping
+from dataclasses import fields, is_dataclass
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy.sparse import csc_array, csr_array
+
+from medsift.core.arrays import Bools, Column, Floats, Ints, offsets_of, owners
+
+Matrix: TypeAlias = "csr_array[np.float32, tuple[int, int]]"
+# Products with a wide matrix stream through their dense side when it is stored by column.
+ByColumn: TypeAlias = "csc_array[np.float32]"
+
+Saved = TypeVar("Saved")
+
+DENSE_CELLS = 30_000_000
+CELLS_AT_ONCE = 50_000
+
+
+def count_pairs(
+    rows: Ints, columns: Ints, shape: tuple[int, int], weights: Floats | None = None
+) -> Matrix:
+    """How often each (row, column) occurs, or the sum of its weights."""
+    values = np.ones(len(rows), np.float32) if weights is None else weights.astype(np.float32)
+    return csr_array((values, (rows.astype(np.int32), columns.astype(np.int32))), shape)
+
+
+def grouping(group: Ints, groups: int) -> Matrix:
+    """Multiplying by this sums the rows of each group."""
+    return count_pairs(group, np.arange(len(group)), (groups, len(group)))
+
+
+def with_values(matrix: Matrix, values: Floats) -> Matrix:
+    """The same cells, holding other values."""
+    cells = (values.astype(np.float32, copy=False), matrix.indices, matrix.indptr)
+    return csr_array(cells, matrix.shape)
+
+
+def binary(matrix: Matrix) -> Matrix:
+    return with_values(matrix, np.ones(matrix.nnz, np.float32))
+
+
+def scale_rows(matrix: Matrix, factors: Floats) -> Matrix:
+    return with_values(matrix, matrix.data * factors.astype(np.float32)[row_of_cells(matrix)])
+
+
+def scale_columns(matrix: Matrix, factors: Floats) -> Matrix:
+    return with_values(matrix, matrix.data * factors.astype(np.float32)[matrix.indices])
+
+
+def hide_columns(matrix: Matrix, visible: Bools) -> Matrix:
+    """The same shape, with cells in the visible columns only."""
+    kept = visible[matrix.indices]
+    indptr = offsets_of(kept)[matrix.indptr].astype(matrix.indptr.dtype)
+    return csr_array((matrix.data[kept], matrix.indices[kept], indptr), matrix.shape)
+
+
+def row_of_cells(matrix: Matrix) -> Ints:
+    return owners(np.diff(matrix.indptr))
+
+
+def cells_per_column(matrix: Matrix) -> Ints:
+    return np.bincount(matrix.indices, minlength=matrix.shape[1])
+
+
+def tasks_at_once(features: int) -> int:
+    """How many models to handle together, when each has a dense weight per feature."""
+    return max(1, DENSE_CELLS // max(features, 1))
+
+
+def sorted_distinct(names: pa.Array | pa.ChunkedArray) -> pa.Array:
+    """Sorting makes every sum independent of the order in which the corpus was read."""
+    return pc.unique(names).sort()
+
+
+def column_dots(left: Floats, right: Floats) -> Floats:
+    """The inner products of two dense matrices' columns."""
+    sums: Floats = np.einsum("ij,ij->j", left, right)
+    return sums
+
+
+def unit_rows(matrix: Matrix) -> Matrix:
+    lengths = np.sqrt(with_values(matrix, matrix.data**2).sum(axis=1))
+    return scale_rows(matrix, 1 / np.maximum(lengths, 1e-9))
+
+
+def row_maxima(matrix: Matrix) -> Floats:
+    """Of values that are not negative."""
+    maxima = np.zeros(matrix.shape[0], np.float32)
+    np.maximum.at(maxima, row_of_cells(matrix), matrix.data)
+    return maxima
+
+
+def document_frequency(counts: Matrix, visible: Bools) -> Ints:
+    shown = np.repeat(visible, np.diff(counts.indptr))
+    return np.bincount(counts.indices[shown], minlength=counts.shape[1])
+
+
+def products_at(cells: Matrix, left: Matrix, right: Matrix) -> Floats:
+    """The values of `left @ right.T` in these cells only."""
+    rows, products = row_of_cells(cells), np.zeros(cells.nnz, np.float32)
+    for first in range(0, cells.nnz, CELLS_AT_ONCE):
+        part = slice(first, first + CELLS_AT_ONCE)
+        products[part] = left[rows[part]].multiply(right[cells.indices[part]]).sum(axis=1)
+    return products
+
+
+def heaviest_cells(weights: Matrix, most: int, least: float = -np.inf) -> Ints:
+    """Per row, its heaviest cells above `least`, heaviest first, padded with -1."""
+    filled = np.flatnonzero(np.diff(weights.indptr))
+    values, row = weights.data.copy(), row_of_cells(weights)
+    chosen = np.full((weights.shape[0], most), -1)
+    for place in range(most):  # A few passes are much cheaper than sorting every row.
+        top = np.zeros(weights.shape[0], values.dtype)
+        top[filled] = np.maximum.reduceat(values, weights.indptr[filled])
+        cells = np.flatnonzero((values == top[row]) & (values > least))
+        rows, first = np.unique(row[cells], return_index=True)
+        chosen[rows, place], values[cells[first]] = cells[first], -np.inf
+    return chosen
+
+
+def place_in_group(group: Ints, *keys: Floats | Ints) -> Ints:
+    """Each item's place, from 0, when its group is sorted by the keys, the last key first."""
+    order = np.lexsort((*keys, group))
+    place = np.empty(len(order), np.int32)
+    place[order] = np.arange(len(order)) - offsets_of(np.bincount(group))[group[order]]
+    return place
+
+
+def stable_hash(names: Column) -> Ints:
+    """A number that looks random, and depends on nothing but the name."""
+    hashes = np.array([zlib.crc32(name.encode()) for name in names.to_pylist()], np.uint64)
+    return (hashes * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(33)).astype(np.int64)
+
+
+def pack(value: Any, name: str = "") -> dict[str, pa.Table]:
+    """A dataclass of arrays, matrices, tables and such dataclasses, as parts for `save_model`."""
+    if is_dataclass(value):
+        parts = (pack(getattr(value, it.name), f"{name}{it.name}-") for it in fields(value))
+        return {key: part for some in parts for key, part in some.items()}
+    if isinstance(value, csr_array):
+        cells = pa.table({"column": value.indices, "value": value.data})
+        return {f"{name}cells": cells, **pack(np.append(value.indptr, value.shape[1]), name)}
+    if isinstance(value, pa.Table):
+        return {f"{name}table": value}
+    return {
+        f"{name}{'numbers' if isinstance(value, np.ndarray) else 'array'}": pa.table([value], ["_"])
+    }
+
+
+def unpack(kind: type[Saved], parts: Mapping[str, pa.Table], name: str = "") -> Saved:
+    """The dataclass that `pack` was given."""
+    value: Any
+    if is_dataclass(kind):
+        value = kind(*(unpack(it.type, parts, f"{name}{it.name}-") for it in fields(kind)))  # type: ignore[arg-type]
+    elif f"{name}cells" in parts:
+        ends = parts[f"{name}numbers"][0].to_numpy().astype(np.int32)
+        column, values = (np.array(it) for it in parts[f"{name}cells"].columns)
+        value = csr_array((values, column, ends[:-1]), (len(ends) - 2, ends[-1]))
+    elif f"{name}numbers" in parts:
+        value = np.array(parts[f"{name}numbers"][0])
+    elif f"{name}array" in parts:
+        value = parts[f"{name}array"][0].combine_chunks()
+    else:
+        value = parts[f"{name}table"]
+    return value  # type: ignore[no-any-return]
