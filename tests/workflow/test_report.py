@@ -23,7 +23,7 @@ def folder(tmp_path_factory):
 def test_nothing_of_an_earlier_study_is_shown(folder):
     page = (folder / "results/report.html").read_text(encoding="utf-8")
     assert "Gene classes" not in page
-    assert "Predicted relations" not in page
+    assert "What the noun compounds mean" not in page
     assert {path.name.split("-")[0] for path in folder.glob("results/figures/*.svg")} == {
         "compound"
     }

@@ -1,64 +1,82 @@
-"""The report, which waits for everything that the study asks for.
+"""The report and the explorer, which show whatever the study makes.
 
 Reads the results of each stage, its counts in results/accounting/, and the inputs' checksums.
-Writes results/report.html, and its plots as SVG in results/figures/.
+Writes results/report.html, its plots as SVG in results/figures/, and results/explorer/.
 """
 
-SHOWN = {"inputs": "results/work/inputs.parquet"}
 
-if BATCHES:
-    SHOWN |= {
-        "corpus": "results/corpus.parquet",
-        "terms": "results/work/terms/terms.parquet",
-        "acronyms": "results/work/acronyms.parquet",
+def published(**paths):
+    """Those of these results that the study makes, by their names in medsift/report/tables.py."""
+    return {
+        name: f"results/{path}" for name, path in paths.items() if f"results/{path}" in RESULTS
     }
 
-if settings.genes:
-    SHOWN |= {
-        "aliases": "results/genes/aliases.tsv",
-        "gene_classes": "results/work/genes/classes.parquet",
-        "gene_metrics": "results/genes/metrics.tsv",
-        "gene_curves": "results/genes/curves.parquet",
-        "gene_claims": "results/genes/claims.tsv",
-    }
-    if "best" in settings.genes.models:
-        SHOWN["suggestions"] = "results/genes/suggestions.tsv"
-        SHOWN["telling_terms"] = "results/genes/telling_terms.tsv"
 
-# Every study runs the compound experiment, on the bundled set if it has none of its own.
-SHOWN["compound_metrics"] = "results/compounds/metrics.tsv"
-SHOWN["compound_claims"] = "results/compounds/claims.tsv"
-if "relations" in COMPOUND_RESULTS:
-    SHOWN["relations"] = COMPOUND_RESULTS["relations"]
+SHOWN = published(
+    corpus="corpus.parquet",
+    duplicates="duplicates.parquet",
+    terms="terms/terms.parquet",
+    concepts="concepts.parquet",
+    mentions="genes/mentions.parquet",
+    suggestions="genes/suggestions.parquet",
+    go_suggestions="genes/go_suggestions.parquet",
+    rankings="genes/rankings.parquet",
+    compounds="compounds/relations.parquet",
+    definitions="compounds/definitions.parquet",
+)
+if "mentions" in SHOWN:
+    SHOWN["gene_names"] = "results/work/genes/names.parquet"
+    SHOWN["classes"] = "results/work/genes/classes.parquet"
 
-# The small tables also go into `snakemake --report`.
-for key in SHOWN.keys() & {"gene_metrics", "gene_claims", "compound_metrics", "compound_claims"}:
-    SHOWN[key] = report(
-        SHOWN[key],
+SCORES = published(
+    gene_metrics="genes/metrics.tsv",
+    gene_claims="genes/claims.tsv",
+    compound_metrics="compounds/metrics.tsv",
+    compound_claims="compounds/claims.tsv",
+)
+# These small tables also go into `snakemake --report`.
+for key, path in SCORES.items():
+    SCORES[key] = report(
+        path,
         caption=f"../report/{key}.rst",
         category="Tables",
         labels=dict(zip(("experiment", "table"), key.split("_"))),
     )
+SCORES |= published(gene_curves="genes/curves.parquet", dated_test="genes/dated_test.parquet")
 
+DETAILS = published(
+    spans="annotations.parquet",
+    acronyms="terms/acronyms.parquet",
+    aliases="genes/aliases.parquet",
+    telling_terms="genes/telling_terms.parquet",
+)
+if "concepts" in SHOWN:
+    DETAILS |= {"mesh": MESH, "mesh_index": MESH_INDEX, "ontology_index": ONTOLOGY_INDEX}
+if "mentions" in SHOWN:
+    DETAILS["gene_annotations"] = "results/work/genes/annotations.parquet"
+    DETAILS["ontology"] = "results/work/genes/ontology.parquet"
+if "go_suggestions" in SHOWN:
+    DETAILS["decisions"] = "results/work/genes/decisions.parquet"
 
-RESULTS += ["results/report.html", "results/figures"]
+# How the inputs were fetched changes no result, and may name the user.
+DESCRIBED = {"settings": settings.model_dump(exclude={"fetch"}), "is_example": IS_EXAMPLE}
+
+RESULTS += ["results/report.html", "results/figures", "results/explorer"]
 
 
 rule report:
     input:
+        STUDY,
         RESULTS,
 
 
 rule write_report:
     input:
         **SHOWN,
+        **SCORES,
+        inputs="results/work/inputs.parquet",
         tallies=TALLIES,
-        recipe=recipe(
-            "medsift.jobs.report.write_report",
-            # How the inputs were fetched changes no result, and may name the user.
-            settings=settings.model_dump(exclude={"fetch"}),
-            is_example=IS_EXAMPLE,
-        ),
+        recipe=recipe("medsift.jobs.report.write_report", **DESCRIBED),
     output:
         page=report(
             "results/report.html",
@@ -83,6 +101,27 @@ rule write_report:
     resources:
         mem_mb=memory(3000),
         runtime=minutes(5, 0.002),
+    shell:
+        JOB
+
+
+rule write_explorer:
+    input:
+        **SHOWN,
+        **DETAILS,
+        recipe=recipe("medsift.jobs.report.write_explorer", **DESCRIBED),
+    output:
+        folder=directory("results/explorer"),
+    log:
+        "results/logs/write_explorer.log",
+    benchmark:
+        "results/benchmarks/write_explorer.tsv"
+    conda:
+        ENVIRONMENT
+    threads: cores(20, 4)
+    resources:
+        mem_mb=memory(3500),
+        runtime=minutes(5, 0.02),
     shell:
         JOB
 

@@ -1,94 +1,82 @@
-"""The job that draws the figures and writes report.html. It shows only the files it is given."""
+"""The jobs that write report.html and the explorer. They show only the files that they are given.
 
-from collections.abc import Mapping
-from itertools import chain
+Each takes the results of the stages that ran, by their names in report/tables.py.
+"""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
 from pathlib import Path
 from typing import Any
 
-from matplotlib import style
+import pyarrow as pa
+import pyarrow.parquet as pq
+from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
-from medsift.core.claims import MARGIN, RESAMPLES
-from medsift.report import listings
-from medsift.report.compound_plots import RELATIONS_DRAWN, draw_compounds
-from medsift.report.compounds import UNSEEN, CompoundResults
-from medsift.report.gene_plots import CLASSES_DRAWN, draw_genes
-from medsift.report.genes import GeneResults
-from medsift.report.page import render_page
-from medsift.report.plots import STYLE, to_svg
-from medsift.report.provenance import (
-    describe_corpus,
-    flatten_settings,
-    installed_versions,
-    sum_tallies,
-)
-from medsift.report.rows import read_tsv
+from medsift.core.database import connect
+from medsift.report.tables import Results
 
-Files = Mapping[str, Path]
+Files = Path | Sequence[Path]
 
 
 def write_report(
-    page: Path,
-    figures: Path,
-    tallies: list[Path],
-    settings: Mapping[str, Any],
-    is_example: bool,
-    **files: Path,
+    page: Path, figures: Path, settings: dict[str, Any], is_example: bool, **files: Files
 ) -> None:
-    """`files` holds the results of the stages that ran, and the page has a section for each."""
-    corpus = describe_corpus(files["corpus"]) if "corpus" in files else None
-    genes = _genes(files)
-    compounds = CompoundResults.read(files["compound_metrics"], files["compound_claims"])
-    html = render_page(
-        is_example=is_example,
-        corpus=corpus,
-        pubmed="pubmed" if corpus and corpus["has_pmids"] and not is_example else None,
-        genes=genes,
-        telling_terms=read_tsv(files["telling_terms"]) if "telling_terms" in files else None,
-        compounds=compounds,
-        listings=_listings(files),
-        figures=_write_figures(genes, compounds, figures),
-        tallies=sum_tallies(tallies),
-        settings=settings,
-        flat_settings=dict(flatten_settings(settings)),
-        versions=installed_versions(),
-        UNSEEN=UNSEEN,
-        MARGIN=MARGIN,
-        RESAMPLES=RESAMPLES,
-        CLASSES_DRAWN=CLASSES_DRAWN,
-        RELATIONS_DRAWN=RELATIONS_DRAWN,
-    )
+    from medsift.report.page import build_report
+
+    if isinstance(terms := files.get("terms"), Path):
+        used = int(pq.read_schema(terms).metadata[b"min_frequency"])
+        settings = settings | {"terms": settings["terms"] | {"min_frequency": used}}
+    with connect() as database:
+        results = Results(database, _read_all(database, files))
+        html, plots = build_report(results, settings, is_example, date.today().isoformat())
+    figures.mkdir(exist_ok=True)
+    for name, svg in plots.items():
+        (figures / f"{name}.svg").write_text(svg, encoding="utf-8")
     page.write_text(html, encoding="utf-8")
 
 
-def _genes(files: Files) -> GeneResults | None:
-    if "gene_metrics" not in files:
-        return None
-    names = ("gene_metrics", "gene_curves", "gene_claims", "gene_classes")
-    return GeneResults.read(*(files[name] for name in names))
+def write_explorer(
+    folder: Path,
+    settings: dict[str, Any],
+    is_example: bool,
+    workers: int = 1,
+    mesh_index: Path | None = None,
+    ontology_index: Path | None = None,
+    **files: Files,
+) -> None:
+    from medsift.ontology.thesaurus import Thesaurus
+    from medsift.report.explorer import build_explorer
+
+    def save(name: str, content: bytes) -> None:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+
+    with connect(workers, scratch=folder.parent) as database:
+        tables = _read_all(database, files)
+        if indexes := [Thesaurus.load(path) for path in (mesh_index, ontology_index) if path]:
+            tables["vocabulary"] = pa.concat_tables(index.concepts for index in indexes)
+        build_explorer(Results(database, tables), settings, is_example, save)
 
 
-def _listings(files: Files) -> dict[str, listings.Listing]:
-    readers = {
-        "terms": listings.list_terms,
-        "acronyms": listings.list_acronyms,
-        "suggestions": listings.list_suggestions,
-        "relations": listings.list_relations,
-        "inputs": listings.list_inputs,
-    }
-    found = {name: read(files[name]) for name, read in readers.items() if name in files}
-    if "aliases" in files:
-        for status in ("matched", "refused"):
-            found[status] = listings.list_aliases(files["aliases"], status)
-    return found
+def _read_all(
+    database: DuckDBPyConnection, files: Mapping[str, Files]
+) -> dict[str, DuckDBPyRelation | pa.Table]:
+    return {name: _read(database, paths) for name, paths in files.items() if paths}
 
 
-def _write_figures(
-    genes: GeneResults | None, compounds: CompoundResults, folder: Path
-) -> dict[str, str]:
-    drawings = chain(draw_genes(genes) if genes else [], draw_compounds(compounds))
-    with style.context(STYLE, after_reset=True):
-        svgs = {name: to_svg(figure) for name, figure in drawings}
-    folder.mkdir(exist_ok=True)
-    for name, svg in svgs.items():
-        (folder / f"{name}.svg").write_text(svg, encoding="utf-8")
-    return svgs
+def _read(database: DuckDBPyConnection, files: Files) -> DuckDBPyRelation:
+    """The rows of a TSV file or of Parquet files, with their order as `place`."""
+    paths = [files] if isinstance(files, Path) else files
+    names = ", ".join("'{}'".format(str(path).replace("'", "''")) for path in paths)
+    if paths[0].suffix == ".tsv":
+        # Without the apostrophe that keeps a spreadsheet from running a cell.
+        return database.sql(rf"""
+            SELECT regexp_replace(COLUMNS(* EXCLUDE ordinality), '^''([=+@-])', '\1'),
+                ordinality AS place
+            FROM read_csv({names}, delim = '\t', quote = '"', escape = '"', comment = '', skip = 0,
+                header = true, all_varchar = true) WITH ORDINALITY
+        """)
+    return database.sql(f"""
+        SELECT *, (file_index::BIGINT << 32) + file_row_number AS place
+        FROM read_parquet([{names}], hive_partitioning = false, union_by_name = true)
+    """)

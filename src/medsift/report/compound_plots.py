@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from medsift.report.compounds import UNSEEN, CompoundResults
+from medsift.report.experiments import RELATIONS_DRAWN, UNSEEN, CompoundResults
 from medsift.report.plots import GREY, INK, add_legend, draw_estimates, look, panels, short
-from medsift.report.rows import Rows
+from medsift.report.tables import Rows
 
-RELATIONS_DRAWN = 40
 SMALLEST_PRINTED = 0.095  # In the confusion matrix; smaller shares are only shaded.
 _PUBLISHED: dict[str, Any] = {"color": GREY, "linestyle": "--", "marker": "o", "mfc": "white"}
 

@@ -6,10 +6,9 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from medsift.report.genes import GeneResults
+from medsift.report.experiments import CLASSES_DRAWN, GeneResults
 from medsift.report.plots import GREY, add_legend, draw_estimates, look, panels, short
 
-CLASSES_DRAWN = 12
 _TICKS = ([0, 0.5, 1], ["0", "0.5", "1"])
 
 

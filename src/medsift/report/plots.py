@@ -5,11 +5,12 @@ from io import StringIO
 from typing import Any
 
 import numpy as np
+from matplotlib import style as styles
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from medsift.report.rows import Row
+from medsift.report.tables import Row
 
 WIDTH = 9.0  # Inches.
 INK, GREY, FAINT = "#1d2329", "#66707a", "#e4e7ea"
@@ -98,7 +99,13 @@ def short(label: str, width: int = 32) -> str:
     return printable if len(printable) <= width else printable[: width - 1] + "…"
 
 
-def to_svg(figure: Figure) -> str:
+def render(drawings: Iterable[tuple[str, Figure]]) -> dict[str, str]:
+    """The SVG of each figure. They are drawn lazily, so that this style applies."""
+    with styles.context(STYLE, after_reset=True):
+        return {name: _to_svg(figure) for name, figure in drawings}
+
+
+def _to_svg(figure: Figure) -> str:
     """Laid out in Matplotlib's own font, so alike on every machine, and shown in a narrower one."""
     text = StringIO()
     figure.savefig(text, format="svg", metadata={"Date": None, "Creator": None})

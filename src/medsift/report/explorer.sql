@@ -1,0 +1,158 @@
+-- From the views in tables.py to the explorer's tables. Each `all_` table numbers its rows from 0.
+-- A column whose name starts with `_` serves the page only, and is left out of saved files.
+
+CREATE TEMP MACRO listed(cell) AS string_split(nullif(cell, ''), '|');
+
+-- The newest first, so that a row's year follows from the number of abstracts per year.
+CREATE TEMP TABLE all_abstracts AS
+SELECT id, year, (row_number() OVER (ORDER BY year DESC, try_cast(id AS BIGINT) DESC, id) - 1)::INT AS row
+FROM corpus;
+
+-- The words that stood for each gene and concept, the commonest first.
+CREATE TEMP TABLE written AS
+SELECT kind, id, list(text ORDER BY count DESC, text) AS written
+FROM (SELECT kind, id, text, count(*) AS count FROM spans WHERE kind IN ('gene', 'concept') GROUP BY ALL)
+GROUP BY kind, id;
+
+CREATE TEMP TABLE all_terms AS
+SELECT place + 1 AS rank, term AS id, nullif(terms.type, '') AS type, score, c_value, frequency, documents,
+    alone, specificity, trend, mesh, mesh_heading, listed(broader) AS broader, listed(variants) AS variants,
+    parent.id AS _parent, parent.name AS _parent_name, place AS row
+FROM terms LEFT JOIN (SELECT id, name FROM vocabulary WHERE preferred) AS parent ON parent.id = split_part(broader, '|', 1);
+
+-- The concepts that the corpus names or that terms point to, and all above them.
+CREATE TEMP TABLE all_concepts AS
+WITH RECURSIVE
+links AS MATERIALIZED (SELECT id, unnest(parents) AS parent FROM vocabulary WHERE preferred),
+used(id) AS (
+    (SELECT id FROM concepts UNION SELECT mesh FROM all_terms UNION SELECT unnest(broader) FROM all_terms)
+    UNION SELECT parent FROM used JOIN links USING (id)
+)
+SELECT id, vocabulary.name, vocabulary.type, coalesce(documents, 0) AS documents,
+    coalesce(mentions, 0) AS mentions, coalesce(new_terms, 0) AS new_terms, written, synonyms, parents,
+    tree_numbers, _terms,
+    row_number() OVER (ORDER BY documents DESC, vocabulary.name, id) - 1 AS row
+FROM (FROM vocabulary WHERE preferred) AS vocabulary SEMI JOIN used USING (id)
+LEFT JOIN (SELECT id, entry_terms AS synonyms FROM mesh) USING (id)
+LEFT JOIN concepts USING (id)
+LEFT JOIN (FROM written WHERE kind = 'concept') USING (id)
+LEFT JOIN (SELECT mesh AS id, list(id ORDER BY row) AS _terms FROM all_terms WHERE mesh != '' GROUP BY 1) USING (id)
+LEFT JOIN (SELECT _parent AS id, count(*)::INT AS new_terms FROM all_terms GROUP BY 1) USING (id);
+
+CREATE TEMP TABLE all_acronyms AS
+SELECT short || ' = ' || lower(long) AS id, min(short) AS short, max(long) AS long,
+    count(DISTINCT document)::INT AS documents,
+    row_number() OVER (ORDER BY count(DISTINCT document) DESC, min(short), max(long)) - 1 AS row
+FROM acronyms GROUP BY 1;
+
+CREATE TEMP TABLE all_compounds AS
+SELECT compound AS id, * EXCLUDE (compound, place), place AS row FROM compounds;
+
+CREATE TEMP TABLE all_relations AS
+SELECT relation, definition, example, coalesce(compounds, 0) AS compounds,
+    row_number() OVER (ORDER BY compounds DESC, relation) - 1 AS row
+FROM definitions
+FULL JOIN (SELECT relation, count(*)::INT AS compounds FROM compounds GROUP BY relation) USING (relation);
+
+CREATE TEMP TABLE all_genes AS
+WITH genes AS (
+    SELECT gene, min(symbol) AS symbol, nullif(min(full_name), '') AS description,
+        list(alias ORDER BY place) FILTER (alias != gene) AS aliases
+    FROM gene_names GROUP BY gene
+)
+SELECT gene AS id, coalesce(nullif(symbol, ''), gene) AS name, description, aliases, written,
+    coalesce(documents, 0) AS documents, coalesce(mentions, 0) AS mentions,
+    -- Without labels, nothing is known about any gene's annotations.
+    CASE WHEN EXISTS (FROM gene_annotations) THEN coalesce(annotations, 0) END AS gene_annotations,
+    _refused, row_number() OVER (ORDER BY documents DESC, symbol, gene) - 1 AS row
+FROM genes
+LEFT JOIN (SELECT id AS gene, written FROM written WHERE kind = 'gene') USING (gene)
+LEFT JOIN (
+    SELECT gene, count(DISTINCT document)::INT AS documents, count(*)::INT AS mentions FROM mentions GROUP BY gene
+) USING (gene)
+LEFT JOIN (SELECT gene, count(DISTINCT term)::INT AS annotations FROM gene_annotations GROUP BY gene) USING (gene)
+LEFT JOIN (SELECT gene, count(*)::INT AS _refused FROM aliases WHERE status = 'refused' GROUP BY gene) USING (gene);
+
+-- The terms that are annotated, suggested or a class, and all above them. Plain labels count too.
+CREATE TEMP TABLE all_go_terms AS
+WITH RECURSIVE
+links AS MATERIALIZED (SELECT term, unnest(parents) AS parent FROM ontology),
+used(term) AS (
+    (SELECT term FROM gene_annotations UNION SELECT term FROM go_suggestions UNION SELECT term FROM classes)
+    UNION SELECT parent FROM used JOIN links USING (term)
+)
+SELECT term AS id, coalesce(name, term) AS name, nullif(aspect, '') AS aspect, coalesce(genes, 0) AS genes,
+    coalesce(suggestions, 0) AS suggestions, definition, synonyms, parents, _children, _class,
+    row_number() OVER (ORDER BY suggestions DESC, genes DESC, term) - 1 AS row
+FROM used LEFT JOIN ontology USING (term)
+LEFT JOIN (SELECT term, count(DISTINCT gene)::INT AS genes FROM gene_annotations WHERE NOT negated GROUP BY term) USING (term)
+LEFT JOIN (SELECT term, count(*)::INT AS suggestions FROM go_suggestions GROUP BY term) USING (term)
+LEFT JOIN (SELECT term, min(class) AS _class FROM classes GROUP BY term) USING (term)
+LEFT JOIN (
+    SELECT parent AS term, list(term ORDER BY term) AS _children FROM links SEMI JOIN used USING (term) GROUP BY parent
+) USING (term)
+WHERE term != '';
+
+CREATE TEMP VIEW all_annotations AS
+SELECT gene, all_genes.name AS symbol, term, all_go_terms.name, all_go_terms.aspect, evidence, negated,
+    row_number() OVER (ORDER BY all_genes.row, all_go_terms.aspect DESC, all_go_terms.name, term, negated) AS row
+FROM (
+    SELECT gene, term, negated, nullif(array_to_string(list_sort(list(DISTINCT evidence)), ', '), '') AS evidence
+    FROM gene_annotations GROUP BY ALL
+)
+JOIN all_genes ON all_genes.id = gene JOIN all_go_terms ON all_go_terms.id = term;
+
+CREATE TEMP VIEW all_decisions AS
+SELECT gene, term, decision, all_genes.name AS symbol, ontology.name, decisions.place AS row
+FROM decisions LEFT JOIN all_genes ON all_genes.id = gene LEFT JOIN ontology USING (term);
+
+CREATE TEMP TABLE entities AS
+WITH listed AS (
+    SELECT 0 AS turn, 'gene' AS kind, row, id, name, documents, list_concat(written, aliases) AS others FROM all_genes
+    UNION ALL SELECT 1, 'concept', row, id, name, documents, list_concat(written, synonyms) FROM all_concepts
+    UNION ALL SELECT 2, 'term', row, id, id, documents, variants FROM all_terms
+    UNION ALL SELECT 3, 'compound', row, id, id, documents, NULL FROM all_compounds
+    UNION ALL SELECT 4, 'acronym', row, id, short || ' (' || long || ')', documents, [short] FROM all_acronyms
+    UNION ALL SELECT 5, 'go', row, id, name, 0, synonyms FROM all_go_terms
+    UNION ALL SELECT 6, 'abstract', row, id, id, 0, NULL FROM all_abstracts
+),
+firsts AS (SELECT turn, sum(count(*)) OVER (ORDER BY turn) - count(*) AS first FROM listed GROUP BY turn)
+SELECT (first + row)::INT AS entity, kind, id, name, coalesce(documents, 0) AS documents, others
+FROM listed JOIN firsts USING (turn);
+
+-- Every span, as numbers. An acronym's span has its meaning as id, and may be a plural.
+CREATE TEMP TABLE found AS
+WITH defined AS (
+    SELECT document, meaning AS id, rtrim(short, 's') AS stem, min(short || ' = ' || lower(long)) AS acronym
+    FROM acronyms GROUP BY ALL
+),
+named AS (
+    SELECT document, start, "end", kind, id FROM spans WHERE kind != 'acronym'
+    UNION ALL
+    SELECT document, start, "end", kind, acronym
+    FROM (SELECT *, rtrim(text, 's') AS stem FROM spans WHERE kind = 'acronym') JOIN defined USING (document, id, stem)
+)
+SELECT all_abstracts.row AS document, start, least("end" - start, 65535)::USMALLINT AS length, entity
+FROM named JOIN entities USING (kind, id) JOIN all_abstracts ON all_abstracts.id = named.document;
+
+-- Must fold text just as static/search.js does.
+CREATE TEMP MACRO search_words(text) AS regexp_extract_all(spelled_out(lower(strip_accents(text))), '[\pL\pN]+');
+
+-- An entity's own name has a key for each word: that word and all after it, without spaces. So have
+-- the other names of what the corpus mentions. The rest are found by their beginning.
+CREATE TEMP MACRO search_keys(key_length) AS TABLE
+WITH texts AS (
+    SELECT entity, name AS text, 0 AS turn, true AS by_word FROM entities
+    UNION ALL SELECT entity, id, 1, false FROM entities WHERE kind IN ('gene', 'concept', 'go')
+    UNION ALL SELECT entity, unnest(others), 2, kind = 'gene' AND documents > 0 FROM entities
+),
+distinct_texts AS (
+    SELECT entity, search_words(text) AS words, min((turn, text, by_word)) AS first FROM texts GROUP BY ALL
+),
+starts AS (
+    SELECT entity, words, first[2] AS text, unnest(range(1, CASE WHEN first[3] THEN least(len(words), 12) ELSE 1 END + 1)) AS start
+    FROM distinct_texts WHERE len(words) > 0
+)
+SELECT left(array_to_string(words[start:], ''), key_length) AS key, entity, start = 1 AS whole, text,
+    nullif(name, text) AS name, documents
+FROM starts JOIN entities USING (entity);
