@@ -1,5 +1,6 @@
 """A loopback server that acts as E-utilities and a file host do, faults included."""
 
+import gzip
 import json
 import re
 import threading
@@ -20,6 +21,7 @@ class Services(ThreadingHTTPServer):
         self.files = {}  # Bytes by path.
         self.records = {}  # XML by PMID. Every search finds them all; None is a withdrawn one.
         self.faults = defaultdict(deque)  # By path: what goes wrong with each coming request.
+        self.warnings = ""  # XML that each search's reply ends with.
         self.requests = []  # (time, path, form)
 
     def __enter__(self):
@@ -39,7 +41,8 @@ class Services(ThreadingHTTPServer):
             low, high = map(int, limits.groups())
             hits = [pmid for pmid in hits if low <= pmid <= high]
         ids = "".join(f"<Id>{pmid}</Id>" for pmid in hits[: min(int(form["retmax"]), 9999)])
-        return f"<eSearchResult><Count>{len(hits)}</Count><IdList>{ids}</IdList></eSearchResult>"
+        found = f"<Count>{len(hits)}</Count><IdList>{ids}</IdList>"
+        return f"<eSearchResult>{found}{self.warnings}</eSearchResult>"
 
     def efetch(self, form):
         return article_set(*(self.records[int(pmid)] or "" for pmid in form["id"].split(",")))
@@ -58,7 +61,7 @@ class Handler(BaseHTTPRequestHandler):
     def answer(self, form, status, body):
         self.server.requests.append((time.monotonic(), self.path, form))
         faults = self.server.faults[self.path]
-        length = None
+        length = encoding = None
         match faults.popleft() if faults else None:
             case int(status):
                 body = json.dumps({"error": "refused", "api-key": form.get("api_key")}).encode()
@@ -76,7 +79,11 @@ class Handler(BaseHTTPRequestHandler):
                 )
             case "corrupt":
                 body = body.swapcase()
+            case "encoded" | "called encoded" as fault:
+                body, encoding = gzip.compress(body) if fault == "encoded" else body, "gzip"
         self.send_response(status)
+        if encoding:
+            self.send_header("Content-Encoding", encoding)
         self.send_header("Content-Length", length or len(body))
         self.end_headers()
         self.wfile.write(body)

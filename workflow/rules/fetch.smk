@@ -17,7 +17,7 @@ workflow.register_resource("searches", 1)
 rule download:
     input:
         recipe=recipe(
-            "medsift.io.fetch.download.download",
+            "medsift.jobs.fetch.download_file",
             source=lambda wildcards: SOURCES[f"downloads/files/{wildcards.name}"],
             fetch=settings.fetch.model_dump(),
         ),
@@ -43,7 +43,7 @@ rule download:
 rule search_pubmed:
     input:
         recipe=recipe(
-            "medsift.io.fetch.pubmed.save_search",
+            "medsift.jobs.fetch.search_pubmed",
             source=lambda wildcards: SOURCES[f"downloads/pubmed/{wildcards.name}/records.xml.gz"],
             fetch=settings.fetch.model_dump(),
         ),

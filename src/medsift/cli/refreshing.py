@@ -9,8 +9,8 @@ import yaml
 
 from medsift.cli.arguments import Request
 from medsift.core.errors import InputError
-from medsift.io.fetch.pubmed import save_search
 from medsift.io.fetch.sources import local_path
+from medsift.jobs.fetch import search_pubmed
 from medsift.settings import load_settings
 
 
@@ -31,6 +31,6 @@ def refresh_searches(request: Request) -> Request:
         records = request.folder / local_path(source)
         records.parent.mkdir(parents=True, exist_ok=True)
         pmids, tally = records.with_name("pmids.txt"), records.with_name("tally.parquet")
-        save_search(source, records, pmids, tally, settings.fetch.model_dump())
+        search_pubmed(source, records, pmids, tally, settings.fetch.model_dump())
     # The report gives the search's date, which is new even if the records are not.
     return replace(request, options=[*request.options, "--forcerun", "list_inputs"])

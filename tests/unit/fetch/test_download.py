@@ -6,7 +6,7 @@ import tarfile
 import pytest
 
 from medsift.core.errors import InputError
-from medsift.io.fetch.download import download
+from medsift.jobs.fetch import download_file
 
 TEXT = b"".join(b"line %d of a table\n" % n for n in range(2000))
 GZIP = gzip.compress(TEXT)
@@ -20,7 +20,7 @@ def get(server, tmp_path):
         file = folder / path.partition("#")[0].rpartition("/")[2]
         try:
             source = server.url + path if path.startswith("/") else path
-            download(source, file, {"attempts": 3, "pause": 0})
+            download_file(source, file, {"attempts": 3, "pause": 0})
         except InputError:
             assert not list(folder.iterdir())
             raise
@@ -49,6 +49,25 @@ def test_a_published_checksum_catches_corruption(server, get, form):
     server.files |= {"/a.tab": TEXT, "/a.tab.md5": listed}
     server.faults["/a.tab"] += ["corrupt"]
     assert get("/a.tab") == TEXT
+
+
+@pytest.mark.parametrize(
+    ("path", "stored", "sent"),
+    [("/a.tab", TEXT, "encoded"), ("/a.gz", GZIP, "encoded"), ("/a.gz", GZIP, "called encoded")],
+    ids=["text", "gzip", "gzip as its own encoding"],
+)
+def test_a_content_encoding_gives_the_file_as_stored(server, get, path, stored, sent):
+    server.files |= {path: stored, f"{path}.md5": hashlib.md5(stored).hexdigest().encode()}
+    server.faults[path] += [sent]
+    assert get(path) == stored
+    assert len(server.forms(path)) == 1
+
+
+def test_a_busy_checksum_server_is_asked_again_without_a_second_download(server, get):
+    server.files |= {"/a.tab": TEXT, "/a.tab.md5": hashlib.md5(TEXT).hexdigest().encode()}
+    server.faults["/a.tab.md5"] += [503, 503]
+    assert get("/a.tab") == TEXT
+    assert (len(server.forms("/a.tab")), len(server.forms("/a.tab.md5"))) == (1, 3)
 
 
 def test_an_error_page_is_no_checksum(server, get):

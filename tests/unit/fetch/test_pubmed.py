@@ -9,7 +9,8 @@ import pytest
 from lxml import etree
 
 from medsift.core.errors import InputError
-from medsift.io.fetch.pubmed import PAGE, save_search
+from medsift.io.fetch.pubmed import PAGE
+from medsift.jobs.fetch import search_pubmed
 from support.medline import article
 
 KEY = "0123made0up0key"
@@ -23,7 +24,7 @@ def search(server, tmp_path, monkeypatch):
     def search(query="yeast", attempts=3):
         paths = [tmp_path / name for name in ("records.xml.gz", "pmids.txt", "tally.parquet")]
         fetch = {"eutils": server.url, "email": "a@example.org", "pause": 0, "attempts": attempts}
-        save_search(f"pubmed:{query}", *paths, fetch)
+        search_pubmed(f"pubmed:{query}", *paths, fetch)
         root = etree.fromstring(gzip.decompress(paths[0].read_bytes()))
         return [int(pmid.text) for pmid in root.iter("PMID")]
 
@@ -99,3 +100,18 @@ def test_a_server_that_ignores_ranges_is_noticed(server, search, monkeypatch):
     monkeypatch.setattr(server, "esearch", lambda form: everything)
     with pytest.raises(InputError, match="ignores the range"):
         search()
+
+
+def test_what_pubmed_left_out_of_a_query_is_a_warning(server, search, caplog):
+    stock(server, 2)
+    server.warnings = (
+        "<ErrorList><PhraseNotFound>yeest</PhraseNotFound></ErrorList><WarningList>"
+        '<PhraseIgnored>of</PhraseIgnored><QuotedPhraseNotFound>"bud nek"</QuotedPhraseNotFound>'
+        "</WarningList>"
+    )
+    search()
+    assert [line.partition("PubMed ")[2] for line in caplog.messages] == [
+        "did not find: yeest",
+        "ignored: of",
+        'did not find the quoted phrase: "bud nek"',
+    ]

@@ -15,6 +15,13 @@ from medsift.io.fetch.settings import FetchSettings
 SEARCH_CAP = 9_999  # PubMed lists no more for one search, however it is paged.
 LAST_PMID = 2**30
 
+_WARNINGS = {
+    "PhraseIgnored": "ignored",
+    "PhraseNotFound": "did not find",
+    "QuotedPhraseNotFound": "did not find the quoted phrase",
+    "FieldNotFound": "has no such field",
+}
+
 
 class EUtilities:
     """One PubMed search. The API key travels only in POST bodies, so no address holds it."""
@@ -28,7 +35,7 @@ class EUtilities:
 
     def search(self) -> list[int]:
         """Every PMID that matches, in ascending order."""
-        count, pmids = self._esearch(self.query)
+        count, pmids = self._esearch(self.query, warn=True)
         if count > SEARCH_CAP:
             pmids = self._search_between(1, LAST_PMID)
         # PubMed changes while it is searched, but only by a few records.
@@ -60,12 +67,14 @@ class EUtilities:
         middle = (low + high) // 2
         return self._search_between(low, middle) + self._search_between(middle + 1, high)
 
-    def _esearch(self, term: str) -> tuple[int, list[int]]:
+    def _esearch(self, term: str, warn: bool = False) -> tuple[int, list[int]]:
         reply = self._call("esearch", _lists_all_it_can, term=term, retmax=str(SEARCH_CAP))
         count = int(reply.findtext("Count", ""))
         logging.info("%d hits for %s", count, reply.findtext("QueryTranslation", term))
-        for ignored in reply.iterfind("ErrorList/*"):
-            logging.warning("PubMed ignored %s (%s)", ignored.text, ignored.tag)
+        for part in reply.xpath("ErrorList/* | WarningList/*") if warn else ():
+            if part.text != "No items found." and "cannot be larger" not in (part.text or ""):
+                said = _WARNINGS.get(part.tag, "says of the query")
+                logging.warning("%s: PubMed %s: %s", self.source, said, part.text)
         return count, [int(pmid.text or "") for pmid in reply.iterfind("IdList/Id")]
 
     def _call(

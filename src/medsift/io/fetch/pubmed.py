@@ -4,10 +4,9 @@ import gzip
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
-from medsift.core.accounting import Tally
 from medsift.core.errors import InputError
+from medsift.core.files import written_whole
 from medsift.core.progress import progress
 from medsift.io.fetch.eutils import EUtilities
 from medsift.io.fetch.settings import FetchSettings
@@ -17,26 +16,24 @@ _OPENING = b'<?xml version="1.0" encoding="utf-8"?>\n<PubmedArticleSet>\n'
 _CLOSING = b"</PubmedArticleSet>\n"
 
 
-def save_search(
-    source: str, records: Path, pmids: Path, tally: Path, fetch: dict[str, Any]
-) -> None:
-    """Write the hits of `pubmed:QUERY` as one gzipped PubmedArticleSet, in order of PMID."""
-    client = EUtilities(source.partition(":")[2].strip(), FetchSettings(**fetch))
+def save_search(query: str, records: Path, pmids: Path, settings: FetchSettings) -> tuple[int, int]:
+    """Write the hits as one gzipped PubmedArticleSet, in order of PMID.
+
+    Returns the numbers of hits and of records.
+    """
+    client = EUtilities(query, settings)
     folder = records.with_name("unfinished")
     folder.mkdir(exist_ok=True)
     hits = _search_once(client, folder / pmids.name)
     pages = [
         _fetch_once(client, hits[start : start + PAGE], folder / f"{start}.gz")
-        for start in progress(range(0, len(hits), PAGE), source[:40], unit="page")
+        for start in progress(range(0, len(hits), PAGE), client.source[:40], unit="page")
     ]
     found = _join(pages, folder / records.name)
-    counts = Tally("fetch")
-    counts.keep("search hits", found)
-    counts.drop("search hits", len(hits) - found, "PubMed sent no record")
-    counts.write(tally)
     shutil.copyfile(folder / pmids.name, pmids)
     (folder / records.name).replace(records)
     shutil.rmtree(folder)
+    return len(hits), found
 
 
 def _search_once(client: EUtilities, path: Path) -> list[int]:
@@ -77,6 +74,5 @@ def _pack(data: bytes) -> bytes:
 
 
 def _write_whole(path: Path, data: bytes) -> None:
-    partial = path.with_suffix(".part")
-    partial.write_bytes(data)
-    partial.replace(path)
+    with written_whole(path) as draft:
+        draft.write_bytes(data)

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 import requests
 import tenacity
+import urllib3
 
 from medsift.core.errors import InputError
 from medsift.io.fetch.settings import FetchSettings
@@ -15,6 +16,7 @@ Result = TypeVar("Result")
 TIMEOUT = 120  # Seconds of silence.
 LONGEST_WAIT = 300
 TEMPORARY_STATUSES = frozenset({408, 429, *range(500, 600)})
+_BROKEN = (requests.RequestException, urllib3.exceptions.HTTPError)
 
 
 class TemporaryError(Exception):
@@ -41,7 +43,7 @@ def with_retries(attempt: Callable[[], Result], source: str, settings: FetchSett
         return min(max(backoff, getattr(error, "wait", 0)), LONGEST_WAIT)
 
     retrying = tenacity.Retrying(
-        retry=tenacity.retry_if_exception_type((TemporaryError, requests.RequestException)),
+        retry=tenacity.retry_if_exception_type((TemporaryError, *_BROKEN)),
         stop=tenacity.stop_after_attempt(settings.attempts),
         wait=wait,
         reraise=True,
@@ -50,7 +52,7 @@ def with_retries(attempt: Callable[[], Result], source: str, settings: FetchSett
         return retrying(attempt)
     except TemporaryError as error:
         problem, fix = str(error), "Check it, or run again later"
-    except requests.RequestException as error:
+    except _BROKEN as error:
         problem = f"no complete reply ({type(error).__name__})"
         fix = "Check the address and this machine's network, then run again"
     raise InputError(source, f"failed {settings.attempts} times, last with: {problem}", fix)
