@@ -6,11 +6,12 @@ XML marks both, so it is the reference for the formats that do not.
 from benchmarks.inputs import nlm_files
 from medsift.io.readers import xml
 from medsift.io.readers.pubmed_xml import RECORDS
-from medsift.io.readers.record import make_record
+from medsift.text.cleaning import clean_abstracts
 
 
 def _same(sections, run_together):
-    return make_record("", "", sections) == make_record("", "", run_together)
+    one, other = clean_abstracts([sections, run_together])
+    return one == other
 
 
 def measure(data):

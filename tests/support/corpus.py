@@ -17,6 +17,7 @@ def write_survivors(path, batches, shard=10_000, year=None):
                 "keep": [each is not None for each in ids],
                 "id": kept,
                 "year": [year] * len(kept),
+                "mesh": [None] * len(kept),
             }
             writer.write_table(pa.Table.from_pylist([row], SCHEMA))
     return path

@@ -36,3 +36,12 @@ def medline_record(*fields):
         80, subsequent_indent=" " * 6, break_on_hyphens=False, break_long_words=False
     )
     return "".join(wrapper.fill(f"{tag:4}- {value}") + "\n" for tag, value in fields) + "\n"
+
+
+def plain(records):
+    """What a reader's records say, as tuples without the empty fields at their end."""
+    rows = [[*record[:4], tuple(record.mesh)] for record in records]
+    for row in rows:
+        while not row[-1]:
+            row.pop()
+    return list(map(tuple, rows))

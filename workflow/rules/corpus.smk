@@ -1,15 +1,14 @@
-"""Abstracts and MeSH, from the formats that users hold to Parquet.
+"""Abstracts, from the formats that users hold to one table with a row per paper.
 
-Reads the study's `corpus` and `mesh`.
-Writes results/work/records/{batch}.parquet, results/work/survivors.parquet, results/corpus.parquet,
-results/work/mesh.parquet and the checksums of all inputs, results/work/inputs.parquet.
+Reads the study's `corpus`. Writes results/corpus.parquet, results/duplicates.{tsv,parquet},
+results/work/records/{batch}.parquet and results/work/survivors.parquet.
 """
 
 from medsift.io.folders import holds_texts, text_root
 
 TEXT_ROOT = text_root(file for files in FILES.values() for file in files)
 if BATCHES:
-    RESULTS.append("results/corpus.parquet")
+    RESULTS += ["results/corpus.parquet", "results/duplicates.tsv", "results/duplicates.parquet"]
     TALLIES += expand("results/accounting/read/{batch}.parquet", batch=BATCHES)
     TALLIES.append("results/accounting/survivors.parquet")
 
@@ -18,20 +17,20 @@ rule corpus:
     input:
         needs("corpus"),
         corpus="results/corpus.parquet",
+        duplicates="results/duplicates.tsv",
 
 
 rule read:
     input:
         files=StudyFiles(batch_files),
         recipe=recipe(
-            "medsift.jobs.read.read_batch",
+            "medsift.jobs.corpus.read_batch",
             text_root=lambda wildcards: (
                 TEXT_ROOT if any(map(holds_texts, batch_files(wildcards))) else ""
             ),
         ),
     output:
         records="results/work/records/{batch}.parquet",
-        checksums="results/work/checksums/{batch}.parquet",
         tally="results/accounting/read/{batch}.parquet",
     log:
         "results/logs/read/{batch}.log",
@@ -51,13 +50,11 @@ rule read:
 rule survivors:
     input:
         records=expand("results/work/records/{batch}.parquet", batch=BATCHES),
-        recipe=recipe(
-            "medsift.jobs.duplicates.find_survivors",
-            keep_retracted=settings.keep_retracted,
-            sources=lambda wildcards: [SOURCES[files[0]] for files in FILES.values()],
-        ),
+        recipe=recipe("medsift.jobs.corpus.find_survivors", keep_retracted=settings.keep_retracted),
     output:
         survivors="results/work/survivors.parquet",
+        merges="results/duplicates.parquet",
+        tsv="results/duplicates.tsv",
         tally="results/accounting/survivors.parquet",
     log:
         "results/logs/survivors.log",

@@ -2,17 +2,23 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from medsift.core.accounting import Tally
 from medsift.core.arrays import find
 from medsift.core.errors import InputError
+from medsift.io.duplicates import Duplicates, Survivors
+from medsift.io.folders import text_root
 from medsift.io.readers.abstract_tables import COLUMNS
-from medsift.io.readers.record import make_record
-from medsift.jobs.records import DOCUMENT, SHARD
+from medsift.io.readers.abstracts import read_files
+from medsift.io.readers.record import DOCUMENT, SHARD, year_in
+from medsift.jobs.batches import local_files
+from medsift.text.cleaning import clean_abstracts, clean_titles
 from medsift.text.tagger import tag
 from medsift.text.tokeniser import tokenise
 from medsift.text.tokens import Tokens
@@ -20,6 +26,28 @@ from medsift.text.tokens import Tokens
 Texts: TypeAlias = pd.DataFrame | Iterable[str | None]
 
 _SHARD = pa.schema(list(DOCUMENT)[:4])
+
+
+def read_abstracts(
+    *sources: str | Path | Iterable[str | Path], keep_retracted: bool = False
+) -> pd.DataFrame:
+    """One row per paper, as in corpus.parquet: `id`, `title`, `abstract`, `year` and `mesh`.
+
+    Each source is a file in any format that a study's `corpus` takes, a folder, a pattern such as
+    `exports/*.ris`, or a list of those. Duplicates are merged.
+    """
+    groups = ([each] if isinstance(each, str | Path) else each for each in sources)
+    files = local_files(str(source) for group in groups for source in group)
+    if not files:
+        raise TypeError("read_abstracts needs at least one file")
+    root = text_root(files)
+    shards = list(read_files(list(map(Path, files)), Tally(""), 1, Path(root) if root else None))
+    duplicates = Duplicates(lambda names: (each.select(names) for each in shards), keep_retracted)
+    documents = map(Survivors.documents, duplicates.survivors(), shards)
+    frame: pd.DataFrame = pa.concat_tables(documents).to_pandas(
+        types_mapper={pa.int16(): pd.Int16Dtype()}.get
+    )
+    return frame
 
 
 @dataclass(frozen=True)
@@ -78,21 +106,28 @@ def _from_frame(frame: pd.DataFrame) -> tuple[pa.Table, "pd.Index[Any]"]:
     columns = {name: frame.iloc[:, place] for name, place in places.items()}
     blank = pd.Series("", frame.index, object)
     titles, abstracts = (_strings(columns.get(name, blank)) for name in ("title", "abstract"))
-    dates = columns.get("year", blank).astype("string").fillna("")
+    dates = columns.get("year", blank).astype("string").fillna("").tolist()
     # In the frame of `read_abstracts` a line is a section. Elsewhere it may be mere wrapping.
     by_section = set(DOCUMENT.names) <= set(header)
     labels = _labels(frame, columns)
-    records = [
-        make_record(str(label), title, abstract.split("\n") if by_section else abstract, date)[:4]
-        for label, title, abstract, date in zip(labels, titles, abstracts, dates, strict=True)
+    sections = [text.split("\n") for text in abstracts] if by_section else abstracts
+    # A column of text holds at most 2 GB, so the abstracts are cleaned a shard at a time.
+    starts = range(0, len(frame), SHARD)
+    cleaned = [clean_abstracts(sections[start : start + SHARD]) for start in starts]
+    years = {date: year_in(date) for date in set(dates)}
+    table = [
+        list(map(str, labels)),
+        clean_titles(titles),
+        pa.chunked_array(cleaned, pa.string()),
+        list(map(years.get, dates)),
     ]
-    return pa.table(list(zip(*records, strict=True)) or [[]] * 4, _SHARD), labels
+    return pa.table(table, _SHARD), labels
 
 
 def _labels(frame: pd.DataFrame, columns: Mapping[str, "pd.Series[Any]"]) -> "pd.Index[Any]":
     """The first column of ids that is complete, or else the rows' positions."""
     named = [frame["id"]] if "id" in frame else []
-    for column in [*named, *(columns[name] for name in ("pmid", "id") if name in columns)]:
+    for column in [*named, *(columns[name] for name in ("pmid", "id", "doi") if name in columns)]:
         if column.notna().all() and (column != "").all():
             labels = pd.Index(column)
             if (repeated := labels.astype(str).duplicated()).any():

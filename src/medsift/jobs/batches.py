@@ -25,6 +25,14 @@ class File(NamedTuple):
     run: str | None  # Neighbours in the same run may share a job. None shares with nothing.
 
 
+def local_files(corpus: Iterable[str]) -> list[str]:
+    """The files, and folders of texts, that the entries of a corpus stand for, in order."""
+    sources = [source for batch in plan_batches(corpus).values() for source in batch]
+    for source in filter(is_remote, sources):
+        raise InputError(source, "only a study can fetch it", "Download it, and give the file")
+    return sources
+
+
 def plan_batches(corpus: Iterable[str]) -> dict[str, list[str]]:
     """The sources of each batch, by batch name, in corpus order."""
     files: dict[str, File] = {}

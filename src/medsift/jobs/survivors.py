@@ -5,9 +5,9 @@ under the id that it came with. The loaders here leave out the duplicates and gi
 Each gives one item per shard, even an empty one, so their results can be zipped.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -15,36 +15,44 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from medsift.core.arrays import Bools, offsets_of
+from medsift.io.duplicates import Survivors
 
+# A row, and a row group, per batch.
 SCHEMA = pa.schema(
     [
         ("batch", pa.string()),
         ("shards", pa.list_(pa.int32())),  # Records in each.
-        ("keep", pa.list_(pa.bool_())),  # Per record.
-        ("id", pa.list_(pa.string())),  # Per record kept, as is the year.
+        ("keep", pa.list_(pa.bool_())),  # This and the rest as in `Survivors`.
+        ("id", pa.list_(pa.string())),
         ("year", pa.list_(pa.int16())),
+        ("mesh", pa.list_(pa.list_(pa.string()))),
     ]
 )
 
 
-class Survivors(NamedTuple):
-    """Of one shard of records."""
-
-    keep: Bools  # Per record.
-    id: pa.StringArray  # Per record kept, as is the year.
-    year: pa.Int16Array
+def write_survivors(shards: Iterator[Survivors], batches: Mapping[str, int], path: Path) -> None:
+    """`batches` gives each batch's name and its number of shards, in corpus order."""
+    with pq.ParquetWriter(path, SCHEMA) as writer:
+        for batch, count in batches.items():
+            own = list(islice(shards, count))
+            row = [[batch], [[len(shard.keep) for shard in own]]]
+            for place, name in enumerate(Survivors._fields):
+                kind = SCHEMA.field(name).type.value_type
+                values = pa.chunked_array([shard[place] for shard in own], kind).combine_chunks()
+                row.append(pa.ListArray.from_arrays([0, len(values)], values))
+            writer.write_table(pa.table(row, SCHEMA))
 
 
 def shard_survivors(survivors: Path, batch: str) -> Iterator[Survivors]:
     """For each shard of a batch: which records stay, with their final ids and years."""
     file = pq.ParquetFile(survivors)
     row = file.read_row_group(file.read(["batch"])["batch"].to_pylist().index(batch))
-    sizes, keep, ids, years = (row[name][0].values for name in SCHEMA.names[1:])
+    sizes, keep, *columns = (row[name][0].values for name in SCHEMA.names[1:])
     keep, starts = keep.to_numpy(zero_copy_only=False), offsets_of(sizes.to_numpy())
     kept = offsets_of(keep)[starts]
     for shard in range(len(sizes)):
-        here = slice(kept[shard], kept[shard + 1])
-        yield Survivors(keep[starts[shard] : starts[shard + 1]], ids[here], years[here])
+        own = (column[kept[shard] : kept[shard + 1]] for column in columns)
+        yield Survivors(keep[starts[shard] : starts[shard + 1]], *own)
 
 
 def read_survivors(path: Path, batch: str) -> Bools:

@@ -2,9 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from medsift.io.readers.markup import plain_text
-from medsift.io.readers.record import bare_headings, make_record
-from medsift.io.readers.sections import prose
+from medsift.io.readers.record import bare_headings, year_in
+from medsift.text.cleaning import clean_abstracts, clean_titles, plain_text, prose
 
 
 @pytest.mark.parametrize(
@@ -45,6 +44,8 @@ def test_what_only_looks_like_markup_stays(text):
         ("One. © The Author(s) 2021.", "One."),
         ("One. (c) 2005 Some Press, Inc.", "One."),
         ("One This article is protected by copyright. All rights reserved.", "One"),
+        ("It held © 2020 Some Press. All rights reserved.", "It held"),
+        ("One. (Author/RT)", "One."),
         ("One.(ABSTRACT TRUNCATED AT 250 WORDS)", "One."),
     ],
 )
@@ -58,6 +59,7 @@ def test_labels_and_copyright_lines_go(abstract, sections):
         "NADPH: protochlorophyllide oxidoreductase needs light.",
         "We drew two conclusions: both were wrong.",
         "The results showed that: roots grew.",
+        "We used the Scale © 2005 Mapi Trust. Scores rose when patients were given more rest.",
         "It had these arms. (c) 2000 patients got neither.",
         "The Mood Scale (MS)© was used. Copyright law limits its use.",
     ],
@@ -69,13 +71,27 @@ def test_prose_that_resembles_them_stays(abstract):
 PIECES = ["AIM:", "Results:", "word", "Word", ".", ":", "©", "<i>", "<", "&lt;", "\n", " ", "\t"]
 
 
+TEXTS = st.lists(st.sampled_from(PIECES) | st.text(max_size=3)).map("".join)
+
+
 @settings(derandomize=True, deadline=None)
-@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3)).map("".join))
+@given(TEXTS)
 def test_any_text_becomes_trimmed_lines(text):
-    record = make_record("1", text, text)
-    assert record.title == " ".join(record.title.split())
-    assert all(line == " ".join(line.split()) for line in record.abstract.split("\n"))
-    assert "\n\n" not in record.abstract
+    title, abstract = clean_titles([text])[0].as_py(), clean_abstracts([text])[0].as_py()
+    assert title == " ".join(title.split())
+    assert all(line == " ".join(line.split()) for line in abstract.split("\n"))
+    assert "\n\n" not in abstract
+
+
+@settings(derandomize=True, deadline=None, max_examples=25)
+@given(st.lists(TEXTS, min_size=20, max_size=30))
+def test_a_column_is_cleaned_as_each_of_its_texts_is(texts):
+    assert clean_abstracts(texts).to_pylist() == [prose(plain_text(text)) for text in texts]
+
+
+def test_no_character_that_needs_cleaning_passes_for_plain():
+    texts = [f"a{chr(code)}b" for code in range(0x3100)]
+    assert clean_abstracts(texts).to_pylist() == list(map(plain_text, texts))
 
 
 @pytest.mark.parametrize(
@@ -83,7 +99,7 @@ def test_any_text_becomes_trimmed_lines(text):
     [("Winter 1998-1999", 1998), ("03/02/2011", 2011), ("20190403", 2019), ("unknown", None)],
 )
 def test_year(date, year):
-    assert make_record("1", "", "", date).year == year
+    assert year_in(date) == year
 
 
 def test_headings_lose_ids_stars_and_qualifiers():

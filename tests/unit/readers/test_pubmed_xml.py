@@ -3,10 +3,9 @@ import gzip
 import pytest
 
 from medsift.core.errors import InputError
-from medsift.io.readers import abstracts, files, xml
+from medsift.io.readers import abstracts, files, pubmed_xml, xml
 from medsift.io.readers.abstracts import read_abstracts
-from medsift.io.readers.record import Record
-from support.medline import article, article_set, deletion
+from support.medline import article, article_set, deletion, plain
 
 AUTHORS = '<AuthorList CompleteYN="Y"><Author><LastName>Doe</LastName></Author></AuthorList>'
 RETRACTED = (
@@ -53,7 +52,7 @@ def test_sections_keep_their_order_without_labels_copyright_or_translations(read
 def test_a_cited_pmid_is_no_document_and_a_title_alone_is(read):
     date = "<MedlineDate>Winter 1998-1999</MedlineDate>"
     records = read(article_set(article(1, after=link("CommentIn"), date=date)))
-    assert records == [Record("1", "A title.", year=1998)]
+    assert plain(records) == [("1", "A title.", "", 1998)]
 
 
 @pytest.mark.parametrize(
@@ -66,7 +65,7 @@ def test_book(read, chapter, title):
         "<Abstract><AbstractText>Text.</AbstractText></Abstract></BookDocument></PubmedBookArticle>"
     )
     first, second = read(article_set(book, article(6, inside=AUTHORS)))
-    assert (first, second.id) == (Record("5", title, "Text.", 1993), "6")
+    assert (first[:4], second.id) == (("5", title, "Text.", 1993), "6")
 
 
 def test_versions_retractions_and_deletions_are_marked(read):
@@ -75,12 +74,13 @@ def test_versions_retractions_and_deletions_are_marked(read):
             article(1, version=2, inside=AUTHORS + RETRACTED),
             article(2, after=link("RetractionIn")),
             article(3, after=link("RetractionOf")),
+            article(6, after=link("RetractedandRepublishedIn")),
             deletion(4, 5),
         )
     )
-    assert [record.retracted for record in records[:3]] == [True, True, False]
+    assert [record.retracted for record in records[:4]] == [True, True, False, True]
     assert records[0].version == 2
-    assert records[3:] == [Record("4", deletion=True), Record("5", deletion=True)]
+    assert [(record.pmid, record.deletion) for record in records[4:]] == [(4, True), (5, True)]
 
 
 @pytest.mark.parametrize(
@@ -101,7 +101,24 @@ def test_blocks_and_cores_do_not_change_the_records(read, monkeypatch, block, wo
     content = article_set(*(article(n, f"Title {n} β", inside=AUTHORS) for n in range(20)))
     monkeypatch.setattr(xml, "BLOCK_BYTES", block)
     monkeypatch.setattr(abstracts, "_WORTH_A_POOL", 0)
-    assert read(content, workers) == [Record(str(n), f"Title {n} β") for n in range(20)]
+    assert plain(read(content, workers)) == [(str(n), f"Title {n} β") for n in range(20)]
+
+
+def test_abridging_changes_no_record(read, monkeypatch):
+    cited = '<ReferenceList><Reference><ArticleId IdType="doi">10.1/cited</ArticleId></Reference>'
+    own = '<ArticleIdList><ArticleId IdType="doi">10.1/own</ArticleId></ArticleIdList>'
+    heading = '<MeshHeading><DescriptorName UI="D1">R &amp; D</DescriptorName></MeshHeading>'
+    content = article_set(
+        article(1, " ", inside="<VernacularTitle>Leber</VernacularTitle>" + AUTHORS),
+        article(2, abstract="Text.", after=f"<MeshHeadingList>{heading}</MeshHeadingList>"),
+        article(3).replace("</PubmedData>", f"{own}</PubmedData>"),
+        article(4, inside='<ELocationID ValidYN="Y" EIdType="doi">10.1/early</ELocationID>'),
+    ).replace("</PubmedData>", f"{cited}</ReferenceList></PubmedData>")
+    abridged = read(content)
+    assert [record.doi for record in abridged] == ["", "", "10.1/own", "10.1/early"]
+    assert (abridged[0].title, abridged[1].mesh) == ("Leber", ["R & D"])
+    monkeypatch.setattr(pubmed_xml, "_abridged", bytes)
+    assert read(content) == abridged
 
 
 def test_replies_appended_to_one_file(read):

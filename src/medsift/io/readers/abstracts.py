@@ -1,62 +1,114 @@
-"""Tells a file's format from its content, and hands it to that format's reader."""
+"""Reads files of abstracts in any format, which it tells from their content, and counts them."""
 
+import logging
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from medsift.core.accounting import Tally
 from medsift.core.errors import InputError
-from medsift.io.folders import text_stem
-from medsift.io.readers import xml
+from medsift.core.parallel import map_in_order
+from medsift.io.folders import files_in, text_stem
+from medsift.io.readers import citations, pubmed_xml, xml
 from medsift.io.readers.abstract_tables import COLUMNS, read_abstract_table
-from medsift.io.readers.files import read_head
-from medsift.io.readers.medline import read_medline
-from medsift.io.readers.pubmed_xml import ROOTS, read_pubmed_xml
-from medsift.io.readers.pubtator import read_pubtator
-from medsift.io.readers.record import Record
-from medsift.io.readers.tables import is_table
-from medsift.io.readers.text_files import read_text_file
+from medsift.io.readers.files import is_blank, read_head
+from medsift.io.readers.record import SCHEMA as RECORD
+from medsift.io.readers.record import Record, in_shards, record_table
+from medsift.io.readers.tables import in_chunks, is_table
+from medsift.io.readers.text_files import read_pubtator, read_text_file
+
+SCHEMA = RECORD.append(pa.field("file", pa.string()))
 
 _EXPORT = 'Export the records from PubMed, choosing the format "PubMed"'
+_AS_RIS = "Export the records as RIS"
 _ELSEWHERE = "Name it under its own setting, not under `corpus`"
+_GIVE_RECORDS = "Export it again with titles or abstracts, or leave it out"
 _FULL_TEXT = ("PMC full-text XML", _EXPORT)
 _OTHER_XML = {
     "article": _FULL_TEXT,
     "pmc-articleset": _FULL_TEXT,
+    "xml": ("EndNote XML", _AS_RIS),
     "DescriptorRecordSet": ("MeSH descriptor XML", _ELSEWHERE),
     "eSearchResult": ("a PubMed search result", 'Write "pubmed:QUERY" to fetch the records'),
     "eFetchResult": ("an error reply from E-utilities", "Fetch the records again"),
 }
 _OTHER_TEXT = (
-    (rb"TY  - ", "an RIS export", _EXPORT),
-    (rb"(%.*\s+)*@\w+\{", "a BibTeX file", _EXPORT),
-    (rb"FN .*\s+VR \d", "a Web of Science plain-text export", "Export it tab-delimited"),
+    (rb"RT \w.*\s+[A-Z][A-Z\d] ", "RefWorks' tagged text", _AS_RIS),
+    (rb"(?s).{0,1000}?<1>\s+(?:[A-Z][A-Z\d] +- |Unique Id|Accession N)", "Ovid's text", _AS_RIS),
     (rb"(?s)1[.:] .*\nPMID: \d+.*\n2[.:] ", "PubMed's summary or abstract display", _EXPORT),
     (rb"(?:\d++\s++){2,}+\d*\Z", "a list of PMIDs with no text", _EXPORT),
     (rb"\*NEWRECORD", "MeSH in ASCII", _ELSEWHERE),
     (rb"!gaf-version", "a GO annotation file", _ELSEWHERE),
     (rb"format-version:", "an OBO ontology", _ELSEWHERE),
 )
-_MEDLINE = re.compile(rb"(?:^|[\r\n])(?:PMID- *\d|PMC - PMC\d)")
-_PUBTATOR = re.compile(rb"(?:^|[\r\n])[^\s|]+\|[ta]\|")
+# How a line near the top starts in each format. The first such line decides.
+_TEXT_FORMATS: dict[bytes, Callable[[Path], Iterator[Record]]] = {
+    rb"PMID- *\d|PMC - PMC\d": citations.read_medline,
+    rb"TY[ \t]{1,3}-\s": citations.read_ris,
+    rb"FN .*\s+VR \d|PT [A-Z]\s+[A-Z][A-Z\d] ": citations.read_web_of_science,
+    rb"%0 \w": citations.read_endnote,
+    rb"[ \t]*@[A-Za-z]+\s*\{": citations.read_bibtex,
+    rb"[^\s|]+\|[ta]\|": read_pubtator,
+}
+_TEXT_FORMAT = re.compile(rb"(?<![^\r\n])(?:(%s))" % b")|(".join(_TEXT_FORMATS))
+_PREAMBLE = 4000  # Bytes in which a text format must show itself.
 _WORTH_A_POOL = 2_000_000  # Bytes on disk.
-_PREAMBLE = 1000  # Bytes in which a text format must show itself.
+_RECORDS_PER_TASK, _BLOCKS_PER_TASK = 2000, 32
 
 
-def read_abstracts(path: Path, workers: int = 1, text_root: Path | None = None) -> Iterable[Record]:
-    """The file's records, in order. `text_root` is where the ids of plain text files start."""
+def read_files(
+    sources: Sequence[Path], tally: Tally, workers: int = 1, text_root: Path | None = None
+) -> Iterator[pa.Table]:
+    """The records of files, and of the files in folders, in order and by shard.
+
+    `text_root` is the folder from which the ids of plain text files start.
+    """
+    files = [file for source in sources for file in files_in(source)]
+    # Among many texts, an empty one is a paper with no abstract rather than a failed export.
+    blank = {file for file in files if text_stem(file) and is_blank(file)}
+    if len(blank) == len(files):
+        raise InputError(sources[0], "is empty", _GIVE_RECORDS)
+    tally.drop("records", len(blank), "empty text file")
+    read = (
+        _with_text(file, _tables(file, workers, text_root), tally)
+        for file in files
+        if file not in blank
+    )
+    return in_shards(chain.from_iterable(read))
+
+
+def read_abstracts(path: Path, workers: int = 1, text_root: Path | None = None) -> Iterator[Record]:
+    """One file's records, cleaned and in order, empty ones and duplicates included."""
+    for table in _tables(path, workers, text_root):
+        for row in zip(*table.to_pydict().values(), strict=True):
+            yield Record._make(row)
+
+
+def _tables(path: Path, workers: int, text_root: Path | None) -> Iterator[pa.Table]:
     head = read_head(path)
     workers = workers if path.stat().st_size > _WORTH_A_POOL else 1
     root = xml.root_name(head)
-    if root in ROOTS:
-        return read_pubmed_xml(path, workers)
+    if root in pubmed_xml.ROOTS:
+        blocks = in_chunks(pubmed_xml.read_blocks(path, root), _BLOCKS_PER_TASK)
+        return map_in_order(_xml_table, blocks, workers)
     _refuse_other_kinds(path, head, root)
-    if _MEDLINE.search(head, 0, _PREAMBLE):
-        return read_medline(path)
-    if _PUBTATOR.search(head, 0, _PREAMBLE):
-        return read_pubtator(path)
-    if text_stem(path) and not is_table(head, COLUMNS):
-        return [read_text_file(path, text_root or path.parent)]
-    return read_abstract_table(path, workers)
+    if line := _TEXT_FORMAT.search(head, 0, _PREAMBLE):
+        records = list(_TEXT_FORMATS.values())[(line.lastindex or 0) - 1](path)
+    elif text_stem(path) and not is_table(head, COLUMNS):
+        records = iter([read_text_file(path, text_root or path.parent)])
+    else:
+        records = read_abstract_table(path)
+    return map_in_order(record_table, in_chunks(records, _RECORDS_PER_TASK), workers)
+
+
+def _xml_table(blocks: Iterable[xml.Block]) -> pa.Table:
+    return record_table([record for block in blocks for record in pubmed_xml.parse_block(block)])
 
 
 def _refuse_other_kinds(path: Path, head: bytes, root: str) -> None:
@@ -70,3 +122,37 @@ def _refuse_other_kinds(path: Path, head: bytes, root: str) -> None:
     for signature, kind, fix in _OTHER_TEXT:
         if re.match(signature, head):
             raise InputError(path, f"is {kind}, which cannot be read as a corpus", fix)
+
+
+def _with_text(path: Path, tables: Iterable[pa.Table], tally: Tally) -> Iterator[pa.Table]:
+    """Leave out the records with no text, and count them all."""
+    name = str(path).encode(errors="replace").decode()
+    counts: Counter[str] = Counter()
+    for table in tables:
+        title, abstract = (
+            np.asarray(pc.binary_length(table[n])) > 0 for n in ("title", "abstract")
+        )
+        deletion = np.asarray(table["deletion"])
+        empty = ~(title | abstract | deletion)
+        kinds = {
+            "whole": abstract,
+            "title": title & ~abstract,
+            "deletion": deletion,
+            "empty": empty,
+        }
+        counts.update({kind: np.count_nonzero(rows) for kind, rows in kinds.items()})
+        kept = table.filter(~empty) if empty.any() else table
+        yield kept.append_column("file", pa.repeat(name, len(kept)))
+    if counts.total() == counts["empty"]:
+        raise InputError(path, "holds no record with a title or an abstract", _GIVE_RECORDS)
+    for item, kind, remark in [
+        ("records", "whole", ""),
+        ("records", "title", "title only"),
+        ("deletion notices", "deletion", ""),
+    ]:
+        if counts[kind]:
+            tally.keep(item, counts[kind], remark)
+    tally.drop("records", counts["empty"], "no title and no abstract")
+    logging.info("%s: %d records", path, counts.total())
+    if counts["title"] > 1 and not counts["whole"]:
+        logging.warning("%s: only titles were found, and no abstract", path)

@@ -10,17 +10,19 @@ from pathlib import Path
 from medsift.core.errors import InputError
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Columns:
     """What to take from a table.
 
     `names` maps each wanted column to its other names, best first. Letter case, spaces,
     punctuation and a remark in brackets do not count. `required` lists the columns that must be
-    there; a tuple in it means any one of those.
+    there; a tuple in it means any one of those. `prose` lists the columns of running text, whose
+    lists are paragraphs, and which a stray line break may cut in two.
     """
 
     names: Mapping[str, Sequence[str]]
     required: Sequence[str | tuple[str, ...]] = ()
+    prose: Sequence[str] = ()
 
     def find(self, header: Sequence[str]) -> dict[str, int]:
         """Where each wanted column is, or nothing if this row lacks a required one."""
@@ -45,6 +47,14 @@ class Columns:
             f"has no column for {' or '.join(lacking)}; its first row holds {seen or 'nothing'}",
             f"Give it a header row that names one of: {accepted}",
         )
+
+    def knows(self, name: str) -> bool:
+        """Whether this is a name of any wanted column."""
+        return _fold(name) in self._known
+
+    @cached_property
+    def _known(self) -> frozenset[str]:
+        return frozenset().union(*self._spellings.values())
 
     @cached_property
     def _spellings(self) -> dict[str, list[str]]:

@@ -1,45 +1,47 @@
-"""Reads PubMed XML: baseline and update files, and what efetch returns."""
+"""Reads PubMed XML: baseline and update files, books, and what efetch returns."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 
 from lxml import etree
 
 from medsift.core.errors import InputError
-from medsift.core.parallel import map_in_order
 from medsift.io.readers import xml
-from medsift.io.readers.record import RETRACTED_TYPE, Record, make_record
+from medsift.io.readers.record import Record, is_retracted, year_in
 
-RECORDS = ("PubmedArticle", "PubmedBookArticle", "DeleteCitation", "DeleteDocument")
-ROOTS = ("PubmedArticleSet", "PubmedBookArticleSet", *RECORDS[:2])
+_DELETIONS = ("DeleteCitation", "DeleteDocument")
+RECORDS = ("PubmedArticle", "PubmedBookArticle", *_DELETIONS)
+_BOOKS = ("BookDocument", "DeleteDocument")  # Elsewhere BookDocument is a part of a record.
+ROOTS = {
+    **dict.fromkeys(("PubmedArticleSet", "PubmedBookArticleSet", *RECORDS[:2]), RECORDS),
+    **dict.fromkeys(("BookDocumentSet", "BookDocument"), _BOOKS),
+}
 
-_END = b"</PubmedArticle>"
-_UNUSED = (b"AuthorList", b"GrantList", b"ChemicalList", b"KeywordList")  # In the DTD's order.
 _TITLES = ("ArticleTitle", "BookTitle", "VernacularTitle")  # Best first.
 _FIELDS = (
-    *_TITLES,
-    "Abstract",
-    "PubDate",
-    "DescriptorName",
-    "PublicationType",
-    "CommentsCorrections",
+    *(*_TITLES, "Abstract", "PubDate", "DescriptorName"),
+    *("PublicationType", "CommentsCorrections", "ELocationID"),
 )
+_OPENING, _CLOSING = b"<PubmedArticle>", b"</PubmedArticle>"
+_LOCATION = re.compile(rb"<ELocationID[^>]*>[^<]*</ELocationID>")
+_HEADING = re.compile(rb"<DescriptorName[^>]*+(?<!/)>([^<]*)")
 
 
-def read_pubmed_xml(path: Path, workers: int = 1) -> Iterator[Record]:
-    """The file's articles, books and deletions, in order."""
-    return chain.from_iterable(map_in_order(_parse, xml.read_blocks(path, RECORDS), workers))
+def read_blocks(path: Path, root: str) -> Iterator[xml.Block]:
+    """The file in pieces for `parse_block`, which other cores may parse."""
+    return xml.read_blocks(path, ROOTS[root])
 
 
-def _parse(block: xml.Block) -> list[Record]:
+def parse_block(block: xml.Block) -> list[Record]:
+    """Its articles, books and deletions, in order."""
     records: list[Record] = []
-    for element in replace(block, data=_pruned(block.data)).parse():
-        if element.tag in ("DeleteCitation", "DeleteDocument"):
-            records += map(_deletion, element.iter("PMID"))
-        elif element.tag in RECORDS:
+    for element in replace(block, data=_abridged(block.data)).parse():
+        if element.tag in _DELETIONS:
+            records += (_citation(block.path, pmid, deletion=True) for pmid in element.iter("PMID"))
+        elif element.tag in RECORDS or element.tag in _BOOKS:
             records.append(_record(block.path, element))
         else:
             problem = f"holds <{element.tag}> in place of a record: {_text(element).strip()[:80]!r}"
@@ -47,15 +49,17 @@ def _parse(block: xml.Block) -> list[Record]:
     return records
 
 
-def _pruned(data: bytes) -> bytes:
-    """Cut out authors, references and the like, which are most of the bytes, before parsing."""
+def _abridged(data: bytes) -> bytes:
+    """Cut each article down to the elements that are read, since parsing is most of the work."""
     if _has_declaration(data):
         return data
     pieces = []
     position = 0
-    for start, stop in _unused_spans(data):
-        pieces.append(data[position:start])
-        position = stop
+    while (start := data.find(_OPENING, position)) >= 0 and (end := data.find(_CLOSING, start)) > 0:
+        if data.find(_OPENING, start + 1, end) > 0:  # One was cut off: let the parser say so.
+            break
+        pieces += [data[position:start], _OPENING, *_used_elements(data, start, end)]
+        position = end
     return b"".join([*pieces, data[position:]])
 
 
@@ -67,57 +71,80 @@ def _has_declaration(data: bytes) -> bool:
     return place >= 0
 
 
-def _unused_spans(data: bytes) -> Iterator[tuple[int, int]]:
-    position = 0
-    while (end := data.find(_END, position)) >= 0:
-        history = data.find(b"<PubmedData>", position, end)
-        for name in _UNUSED:
-            start = data.find(b"<" + name, position, end if history < 0 else history)
-            if start < 0 or data[data.find(b">", start) - 1] == ord("/"):
-                continue
-            if (stop := data.find(b"</%s>" % name, start, end)) >= 0:
-                position = stop + len(name) + 3
-                yield start, position
-        # A second record's start in there means that this one was cut off: let the parser say so.
-        if history >= position and data.find(b"<MedlineCitation", history, end) < 0:
-            yield history, end
-        position = end + len(_END)
+def _used_elements(data: bytes, start: int, end: int) -> list[bytes]:
+    if (references := data.find(b"<ReferenceList", start, end)) > 0:
+        end = references  # They have DOIs of their own.
+
+    def element(opening: bytes, closing: bytes) -> bytes:
+        first = data.find(opening, start, end)
+        last = data.find(closing, first, end) if first > 0 else -1
+        return data[first : last + len(closing)] if last > 0 else b""
+
+    title = element(b"<ArticleTitle", b"</ArticleTitle>")
+    headings = _HEADING.findall(element(b"<MeshHeadingList", b"</MeshHeadingList>"))
+    used = [
+        element(b"<PMID", b"</PMID>"),
+        element(b"<PubDate", b"</PubDate>"),
+        title,
+        element(b"<Abstract>", b"</Abstract>"),
+        element(b'<ArticleId IdType="doi"', b"</ArticleId>")
+        or b"".join(_LOCATION.findall(data, start, end)),
+        *[b"<DescriptorName>%s</DescriptorName>" % heading for heading in headings],
+    ]
+    if len(title) < 100 and not re.search(rb">\s*[^<\s]", title):
+        used.append(element(b"<VernacularTitle", b"</VernacularTitle>"))
+    if data.find(b"Retract", start, end) > 0:
+        used.append(element(b"<PublicationTypeList", b"</PublicationTypeList>"))
+        used.append(element(b"<CommentsCorrectionsList", b"</CommentsCorrectionsList>"))
+    return used
 
 
 def _record(path: Path, article: etree._Element) -> Record:
     citation = next(article.iterchildren("MedlineCitation", "BookDocument"), article)
-    pmid = next(citation.iterchildren("PMID"), None)
-    if pmid is None or not (identifier := _text(pmid).strip()):
-        raise InputError(path, "has a record with no PMID", "Use the file as NLM publishes it")
     fields = defaultdict(list)
     for element in citation.iter(_FIELDS):
         fields[element.tag].append(element)
     titles = (_text(title) for name in _TITLES for title in fields[name])
     sections = (part for whole in fields["Abstract"] for part in whole.iter("AbstractText"))
     dates = (part for whole in fields["PubDate"] for part in whole.iter("Year", "MedlineDate"))
-    return make_record(
-        identifier,
+    ids = [*article.iter("ArticleId"), *fields["ELocationID"]]
+    dois = (_text(each) for each in ids if "doi" in each.values() and not _is_cited(each))
+    links = {link.get("RefType") for link in fields["CommentsCorrections"]}
+    return _citation(
+        path,
+        next(citation.iterchildren("PMID"), None),
         title=next(filter(str.strip, titles), ""),
         abstract=[_text(section).replace("\n", " ") for section in sections],
-        date=next(map(_text, dates), ""),
+        year=year_in(next(map(_text, dates), "")),
         mesh=[heading.text for heading in fields["DescriptorName"] if heading.text],
-        version=_version(pmid),
-        retracted=RETRACTED_TYPE in [kind.text for kind in fields["PublicationType"]]
-        or "RetractionIn" in [link.get("RefType") for link in fields["CommentsCorrections"]],
+        doi=next(dois, "").strip(),
+        retracted=is_retracted(
+            "|".join(map(_text, fields["PublicationType"])),
+            not links.isdisjoint(("RetractionIn", "RetractedandRepublishedIn")),
+        ),
     )
 
 
-def _deletion(pmid: etree._Element) -> Record:
-    return Record(_text(pmid).strip(), version=_version(pmid), deletion=True)
-
-
-def _version(pmid: etree._Element) -> int:
+def _citation(path: Path, pmid: etree._Element | None, **fields: object) -> Record:
+    number = "" if pmid is None else _text(pmid).strip()
+    if pmid is None or not number.isdecimal() or len(number) > 12:
+        raise InputError(path, "has a record with no PMID", "Use the file as NLM publishes it")
     version = pmid.get("Version", "")
-    return int(version[:4]) if version.isdecimal() else 1
+    return Record(
+        number,
+        pmid=int(number),
+        version=int(version[:4]) if version.isdecimal() else 1,
+        from_pubmed=True,
+        **fields,  # type: ignore[arg-type]
+    )
+
+
+def _is_cited(identifier: etree._Element) -> bool:
+    return next(identifier.iterancestors("Reference"), None) is not None
 
 
 def _text(element: etree._Element) -> str:
-    """All the text inside. Formulas stay as MathML, which `plain_text` knows how to space."""
+    """All the text inside. Formulas stay as MathML, which the cleaning knows how to space."""
     if not len(element):
         return element.text or ""
     for formula in list(element.iter("{*}math")):

@@ -1,16 +1,40 @@
-"""Reads a plain text file as one document."""
+"""Reads plain text: a file that is one document, or the passages of a PubTator file."""
 
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
+from medsift.core.errors import InputError
 from medsift.io.folders import text_stem
 from medsift.io.readers.files import MAX_RECORD, read_lines, too_large
-from medsift.io.readers.record import Record, make_record
-from medsift.io.readers.sections import prose
+from medsift.io.readers.record import Record, pmid_like
+from medsift.text.cleaning import prose
 
+_PASSAGE = re.compile(r"([^\s|]+)\|([ta])\|(.*)")
+_ANNOTATION = re.compile(r"[^\s|]+\t")
 _LONGEST_TITLE = 400
 _WRAP_WIDTHS = range(40, 133)
+
+
+def read_pubtator(path: Path) -> Iterator[Record]:
+    """The titles and abstracts. The annotations are not used."""
+    identifier = title = ""
+    sections: list[str] = []
+    for number, line in enumerate(read_lines(path), 1):
+        if passage := _PASSAGE.match(line):
+            if passage[2] == "t" or passage[1] != identifier:
+                if identifier:
+                    yield Record(identifier, title, sections, pmid=pmid_like(identifier))
+                identifier, title, sections = passage[1], "", []
+            if passage[2] == "t":
+                title = passage[3]
+            else:
+                sections.append(passage[3])
+        elif identifier and line.strip() and line[0] != "#" and not _ANNOTATION.match(line):
+            problem = f"line {number} is not a PubTator title, abstract or annotation"
+            raise InputError(path, problem, "Keep each title and each abstract on one line")
+    yield Record(identifier, title, sections, pmid=pmid_like(identifier))
 
 
 def read_text_file(path: Path, root: Path) -> Record:
@@ -25,8 +49,8 @@ def read_text_file(path: Path, root: Path) -> Record:
     title, abstract = _title_and_abstract("\n".join(lines).strip())
     stem = text_stem(path)
     below = Path(os.path.relpath(path.parent, root))
-    identifier = stem if re.fullmatch(r"[1-9]\d{4,8}", stem) else (below / stem).as_posix()
-    return make_record(identifier, title, abstract)
+    identifier = stem if pmid_like(stem) else (below / stem).as_posix()
+    return Record(identifier, title, abstract, pmid=pmid_like(stem))
 
 
 def _title_and_abstract(text: str) -> tuple[str, list[str]]:
