@@ -36,9 +36,15 @@ def write_tokens(shards: Iterable[Tokens], path: Path) -> None:
 def read_tokens(paths: Iterable[Path], survivors: Path) -> Iterator[Tokens]:
     """The surviving documents of these batches, a shard at a time, in corpus order."""
     for path in paths:
-        file = pq.ParquetFile(path)
-        for number, shard in enumerate(shard_survivors(survivors, path.stem)):
-            yield replace(_from_row(file.read_row_group(number)).select(shard.keep), ids=shard.id)
+        shards = zip(read_batch_tokens(path), shard_survivors(survivors, path.stem), strict=True)
+        for tokens, kept in shards:
+            yield replace(tokens.select(kept.keep), ids=kept.id)
+
+
+def read_batch_tokens(path: Path) -> Iterator[Tokens]:
+    """Every record of one batch by shard, duplicates included, under the ids that it came with."""
+    file = pq.ParquetFile(path)
+    return (_from_row(file.read_row_group(number)) for number in range(file.num_row_groups))
 
 
 def _to_row(tokens: Tokens) -> pa.Table:
