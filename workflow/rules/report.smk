@@ -7,9 +7,7 @@ Writes results/report.html, its plots as SVG in results/figures/, and results/ex
 
 def published(**paths):
     """Those of these results that the study makes, by their names in medsift/report/tables.py."""
-    return {
-        name: f"results/{path}" for name, path in paths.items() if f"results/{path}" in RESULTS
-    }
+    return {name: f"results/{path}" for name, path in paths.items() if f"results/{path}" in RESULTS}
 
 
 SHOWN = published(
