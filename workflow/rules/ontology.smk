@@ -16,7 +16,7 @@ if settings.ontologies:
 rule read_mesh:
     input:
         sources=local(settings.mesh),
-        recipe=recipe("medsift.jobs.mesh.convert_mesh"),
+        recipe=recipe("medsift.jobs.ontology.convert_mesh"),
     output:
         mesh="results/work/mesh.parquet",
         thesaurus="results/work/mesh.index",
@@ -38,7 +38,7 @@ rule read_mesh:
 rule read_ontologies:
     input:
         sources=local(settings.ontologies),
-        recipe=recipe("medsift.jobs.mesh.index_ontologies"),
+        recipe=recipe("medsift.jobs.ontology.index_ontologies"),
     output:
         thesaurus="results/work/ontologies.index",
         tally="results/accounting/read_ontologies.parquet",

@@ -131,34 +131,53 @@ def find_names(tokens: Tokens, lexicon: Lexicon) -> Matches:
 
 
 def match_keys(keys: Keys, word: Ints, sentence: Ints, lexicon: Lexicon) -> Matches:
-    """`find_names` for a text whose tokens have the keys `keys[word]`.
+    """`find_names` for a text whose tokens have the keys `keys[word]`."""
+    text = KeyedText.of(keys, word, sentence)
+    first, stop, entry = text.match(lexicon)
+    return Matches(text.token[first], text.token[stop - 1] + 1, entry)
 
-    All ranges grow together, a token at a time, for as long as some name begins as they do.
-    """
-    places = np.flatnonzero((keys.length > 0).take(word))
-    word, sentence = word.take(places).astype(np.intp), sentence.take(places)
-    goes_on = np.append(sentence[1:] == sentence[:-1], False)[: len(places)]
-    shifts = keys.shift()
 
-    entry = lexicon.find(keys.value).take(word)
-    first = np.flatnonzero(entry >= 0)
-    found = [(first, first, entry.take(first))]
-    first = np.flatnonzero(lexicon.may_begin(keys.value).take(word) & goes_on)
-    value, shift = keys.value.take(word.take(first)), shifts.take(word.take(first))
-    while len(first):
-        value += keys.value.take(word[len(found) :].take(first)) * shift
-        alive = np.flatnonzero(lexicon.may_begin(value))
-        first, value, shift = first.take(alive), value.take(alive), shift.take(alive)
-        last, entry = first + len(found), lexicon.find(value)
-        hit = np.flatnonzero(entry >= 0)
-        found.append((first.take(hit), last.take(hit), entry.take(hit)))
-        alive = np.flatnonzero(goes_on.take(last))
-        first, value = first.take(alive), value.take(alive)
-        shift = shift.take(alive) * shifts.take(word.take(last.take(alive)))
+@dataclass(frozen=True)
+class KeyedText:
+    """A text without its punctuation, ready for several lexicons. Places count its own tokens."""
 
-    first, last, entry = map(np.concatenate, zip(*reversed(found), strict=True))
-    order = np.argsort(first, kind="stable")
-    return Matches(places[first[order]], places[last[order]] + 1, entry[order])
+    keys: Keys
+    word: Ints  # Per place: its place in `keys`.
+    token: Ints  # Per place: its place in the whole text.
+    goes_on: Bools  # Per place: the next one is in the same sentence.
+
+    @classmethod
+    def of(cls, keys: Keys, word: Ints, sentence: Ints) -> "KeyedText":
+        token = np.flatnonzero((keys.length > 0).take(word))
+        sentence = sentence.take(token)
+        goes_on = np.append(sentence[1:] == sentence[:-1], False)[: len(token)]
+        return cls(keys, word.take(token).astype(np.intp), token, goes_on)
+
+    def match(self, lexicon: Lexicon) -> Matches:
+        """All ranges grow together, a token at a time, while some name begins as they do."""
+        word, values, shifts = self.word, self.keys.value, self.keys.shift()
+        first = np.flatnonzero(lexicon.may_begin(values).take(word))
+        newest = word.take(first)
+        value, shift, entry = values.take(newest), shifts.take(newest), lexicon.find(values)
+        entry = entry.take(newest)
+        found: list[tuple[Ints, Ints, Ints]] = []
+        while len(first) or not found:
+            size, hit = len(found) + 1, np.flatnonzero(entry >= 0)
+            found.append((first.take(hit), first.take(hit) + size, entry.take(hit)))
+            newest = word.take(first + size, mode="clip")
+            value += values.take(newest) * shift
+            alive = np.flatnonzero(lexicon.may_begin(value) & self.goes_on[size - 1 :].take(first))
+            first, value = first.take(alive), value.take(alive)
+            shift, entry = shift.take(alive) * shifts.take(newest.take(alive)), lexicon.find(value)
+
+        first, stop, entry = map(np.concatenate, zip(*reversed(found), strict=True))
+        order = np.argsort(first, kind="stable")
+        return Matches(first.take(order), stop.take(order), entry.take(order))
+
+    def key(self, first: Ints, stop: Ints) -> Keys:
+        """The key of each range of places."""
+        offsets = offsets_of(stop - first)
+        return self.keys[self.word[ranges(first, stop - first)]].join(offsets[:-1], offsets[1:])
 
 
 def _top(keys: Hashes, bits: int) -> Ints:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import IntFlag
 from functools import cache, cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -131,14 +132,19 @@ class Thesaurus:
         return cls.of(pa.Table.from_pylist(concepts, SCHEMA), pa.array(names, pa.string()), row)
 
     def save(self, path: str | Path, compression_level: int = 3) -> None:
-        packed = pa.BufferOutputStream()
-        pq.write_table(self.concepts, packed, compression_level=compression_level, **_COMPACT)
-        parts = {"concepts": np.frombuffer(packed.getvalue(), np.uint8), **self.lexicon.arrays()}
-        save_model(path, "thesaurus", FORMAT_VERSION, parts)
+        save_model(path, "thesaurus", FORMAT_VERSION, self.parts(compression_level))
 
     @classmethod
     def load(cls, path: str | Path) -> "Thesaurus":
-        parts = load_model(path, "thesaurus", FORMAT_VERSION)
+        return cls.from_parts(load_model(path, "thesaurus", FORMAT_VERSION))
+
+    def parts(self, compression_level: int = 3) -> dict[str, Any]:
+        packed = pa.BufferOutputStream()
+        pq.write_table(self.concepts, packed, compression_level=compression_level, **_COMPACT)
+        return {"concepts": np.frombuffer(packed.getvalue(), np.uint8), **self.lexicon.arrays()}
+
+    @classmethod
+    def from_parts(cls, parts: dict[str, Any]) -> "Thesaurus":
         concepts = pq.ParquetFile(pa.BufferReader(parts.pop("concepts").data)).read()
         return cls(concepts.combine_chunks(), Lexicon(**parts))
 

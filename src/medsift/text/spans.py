@@ -86,3 +86,10 @@ def split_words(tokens: Tokens, piece: re.Pattern[str], whole: str = "^[A-Za-z][
         opens_sentence=column(tokens.opens_sentence, False),
         tag=column(tokens.tag, tokens.tag[owner]),
     )
+
+
+def merge_spans(documents: pa.StringArray, tables: list[pa.Table]) -> pa.Table:
+    """The spans in the order of these documents and of their text. Ties keep the tables' order."""
+    spans = pa.concat_tables(tables).combine_chunks()
+    place = find(spans["document"], documents).astype(np.int64) << 32 | spans["start"].to_numpy()
+    return spans.take(np.argsort(place, kind="stable"))

@@ -1,0 +1,1 @@
+"""Links the names in a text to MeSH and to other ontologies."""

@@ -1,0 +1,222 @@
+"""Finds the places where a text may name a concept, and which concept that would be."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from medsift.annotation.concepts.text import Text
+from medsift.core.arrays import Bools, Ints, among, find, matches, ranges
+from medsift.ontology.thesaurus import Thesaurus
+from medsift.ontology.types import TYPES
+from medsift.text.keys import Hashes
+from medsift.text.stop_words import STOP_WORDS
+from medsift.text.tags import NOUNS, has_tag
+
+CHEMICAL, DISEASE = TYPES.index("chemical"), TYPES.index("disease")
+LONGEST_PART = 3  # Words in a part of a name that is written apart from the rest.
+LONGEST_LIST = 4
+
+
+class Way(IntEnum):
+    """How a name is written."""
+
+    WHOLE = 0
+    TURNED = 1  # "cancer of the breast"
+    SHARED = 2  # "breast and ovarian cancer", "hepatitis B and C"
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """A thesaurus, with the further names that were learned for its records."""
+
+    listed: Thesaurus
+    learned: Thesaurus
+
+    @cached_property
+    def learned_row(self) -> Ints:
+        """For each learned record, the listed one of the same id and name, or -1."""
+        theirs, ours = self.listed.concepts, self.learned.concepts
+        shared = np.flatnonzero(find(theirs["id"], ours["id"]) >= 0)
+        row = np.append(shared, -1)[find(ours["id"], theirs["id"].take(shared))]
+        same = pc.equal(theirs["name"].take(pa.array(row, mask=row < 0)), ours["name"])
+        return np.where(same.fill_null(False), row, -1)
+
+    def knows(self, keys: Hashes) -> Bools:
+        known = np.zeros(len(keys), bool)
+        for lexicon in (self.listed.lexicon, self.learned.lexicon):
+            maybe = np.flatnonzero(lexicon.may_begin(keys))
+            known[maybe] |= lexicon.find(keys[maybe]) >= 0
+        return known
+
+    def read(self, keys: Hashes, written: pa.StringArray) -> "Readings":
+        """A learned name comes first: it is kept only where the listed names would mislead."""
+        row, form = np.full(len(keys), -1), np.zeros(len(keys), np.uint8)
+        is_learned = np.zeros(len(keys), bool)
+        for thesaurus in (self.listed, self.learned):
+            entry = thesaurus.choose(thesaurus.lexicon.find(keys), written)
+            at = np.flatnonzero(entry >= 0)
+            rows = thesaurus.rows(entry[at])
+            if thesaurus is self.learned:
+                rows = self.learned_row[rows]
+                new = (rows >= 0) & ((row[at] < 0) | (self.listed.record[row[at]] != rows))
+                at, rows = at[new], rows[new]
+                is_learned[at] = True
+            row[at], form[at] = rows, thesaurus.forms(entry[at])
+        is_word = ~matches(written, r"^\PL*$|^[A-Z]{2}")
+        row[among(pc.ascii_lower(written), STOP_WORDS) & is_word] = -1
+        row[~matches(written, r"\pL")] = -1
+        concepts = self.listed.concepts.take(pa.array(row, mask=row < 0))
+        record = np.where(row < 0, -1, np.append(self.listed.record, -1)[row])
+        kind = find(concepts["type"], pa.array(TYPES))
+        return Readings(written, keys, concepts.combine_chunks(), record, kind, form, is_learned)
+
+
+class Readings(NamedTuple):
+    """The distinct ways in which candidates are written, each with the concept that it names."""
+
+    written: pa.StringArray
+    key: Hashes
+    concepts: pa.Table
+    record: Ints  # -1 if it names none.
+    type: Ints  # A place in `TYPES`.
+    form: Ints  # Of the name that it matched.
+    is_learned: Bools
+
+
+class Candidates(NamedTuple):
+    """In text order, the longest first."""
+
+    first: Ints
+    stop: Ints
+    reading: Ints
+    way: Ints
+    is_nested: Bools  # It lies inside the name of something else: "dopamine receptor".
+
+    def take(self, places: Ints) -> "Candidates":
+        return Candidates(*(column.take(places) for column in self))
+
+
+class _Parted(NamedTuple):
+    """Names written in two parts, as ranges of places."""
+
+    front: Ints
+    front_stop: Ints
+    back: Ints
+    back_stop: Ints
+
+
+def find_candidates(text: Text, vocabulary: Vocabulary) -> tuple[Candidates, Readings]:
+    found = [text.keyed.match(it.lexicon) for it in (vocabulary.listed, vocabulary.learned)]
+    codes = np.sort(np.concatenate([_order(it.first, it.stop) for it in found]), kind="stable")
+    codes = codes[np.diff(codes, prepend=-1) > 0]
+    first, stop = codes >> 16, (codes >> 16) + (0xFFFF - (codes & 0xFFFF))
+    reading, examples = text.distinct(first, stop)
+    keys = [text.keyed.key(first[examples], stop[examples]).value]
+    written = [text.written(first[examples], stop[examples])]
+    parts = [(first, stop, reading, np.full(len(first), Way.WHOLE, np.int8))]
+
+    for way, parted in ((Way.TURNED, _turned(text)), (Way.SHARED, _shared(text, first, stop))):
+        key = (text.keyed.key(*parted[:2]) + text.keyed.key(*parted[2:])).value
+        known = vocabulary.knows(key)
+        front, front_stop, back, back_stop = (column[known] for column in parted)
+        halves = text.written(front, front_stop), text.written(back, back_stop)
+        numbers = sum(map(len, keys)) + np.arange(len(front))
+        ends = np.minimum(front, back), np.maximum(front_stop, back_stop)
+        parts.append((*ends, numbers, np.full(len(front), way, np.int8)))
+        keys.append(key[known])
+        written.append(pc.binary_join_element_wise(*halves, " "))
+
+    readings = vocabulary.read(np.concatenate(keys), pa.concat_arrays(written))
+    first, stop, reading, ways = map(np.concatenate, zip(*parts, strict=True))
+    named = np.flatnonzero(readings.record.take(reading) >= 0)
+    named = named.take(np.argsort(_order(first, stop).take(named), kind="stable"))
+    candidates = Candidates(first, stop, reading, ways, np.zeros(len(first), bool)).take(named)
+    return _outermost(candidates, readings), readings
+
+
+def _order(first: Ints, stop: Ints) -> Ints:
+    return first << 16 | 0xFFFF - (stop - first)
+
+
+def _turned(text: Text) -> _Parted:
+    """The parts of "cancer of the breast". The second must end its noun phrase."""
+    link = np.flatnonzero(text.is_one_of("of")[1:] & text.adjoins[:-1] & text.adjoins[1:]) + 1
+    link = link[has_tag(text.tag(link - 1), *NOUNS)]
+    front = link + 1
+    front = front + (text.is_one_of("the", "a", "an") & text.adjoins).take(front)
+    parts = []
+    for size in range(1, LONGEST_PART + 1):
+        last = front + size - 1
+        goes_on = text.adjoins.take(last)
+        is_last = has_tag(text.tag(last), *NOUNS) & ~(goes_on & has_tag(text.tag(last + 1), *NOUNS))
+        is_last = np.flatnonzero(is_last)
+        is_last = is_last[~text.is_hyphenated(last[is_last])]
+        parts.append((front[is_last], last[is_last] + 1, link[is_last] - 1, link[is_last]))
+        front, link = front[goes_on], link[goes_on]
+    return _Parted(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _shared(text: Text, first: Ints, stop: Ints) -> _Parted:
+    """Each other item of a list, with the part that a whole name in the list shares with it."""
+    is_and = text.is_one_of("and", "or")
+    long = np.flatnonzero(stop - first > 1)
+    first, stop = first.take(long), stop.take(long)
+    parts = []
+
+    # "breast, colon and ovarian cancer": the last item has the head.
+    listed = (first > 1) & is_and.take(first - 1) & text.adjoins.take(first - 1)
+    sizes = np.minimum(stop - first - 1, LONGEST_PART)[listed]
+    head, head_stop = ranges(stop[listed] - sizes, sizes), np.repeat(stop[listed], sizes)
+    item = np.repeat(first[listed], sizes) - 2
+    for _ in range(LONGEST_LIST):
+        fits = (item >= 0) & text.keyed.goes_on.take(item)
+        item, head, head_stop = item[fits], head[fits], head_stop[fits]
+        modifies = ~has_tag(text.tag(item), "NNS")
+        two = modifies & (item > 0) & text.adjoins.take(item - 1)
+        parts.append((item[modifies], item[modifies] + 1, head[modifies], head_stop[modifies]))
+        parts.append((item[two] - 1, item[two] + 1, head[two], head_stop[two]))
+        more = modifies & text.sign_after(item - 1, "^,$")
+        item, head, head_stop = item[more] - 1, head[more], head_stop[more]
+
+    # "vitamins A, C and E": the first item has the head, and the items are letters or numbers.
+    is_label = matches(text.pieces.words, r"^([A-Z]\d{0,2}|\d{1,2}|[IV]+|alpha|beta|gamma|[α-δ])$")
+    listed = is_label.take(text.word.take(stop - 1))
+    head, head_stop, item = first[listed], stop[listed] - 1, stop[listed] - 1
+    for _ in range(LONGEST_LIST):
+        after = np.minimum(item + 1 + is_and.take(item + 1, mode="clip"), len(text) - 1)
+        fits = text.keyed.goes_on[item] & text.keyed.goes_on[after - 1] & is_label[text.word[after]]
+        fits &= (after > item + 1) | text.sign_after(item, "^[,/]$")
+        head, head_stop, item = head[fits], head_stop[fits], after[fits]
+        parts.append((head, head_stop, item, item + 1))
+    return _Parted(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _outermost(candidates: Candidates, readings: Readings) -> Candidates:
+    """Those that no other hides. A chemical or disease may stay inside a name of another type."""
+    first, stop, reading, way, _ = candidates
+    kind, is_whole = readings.type.take(reading), way != Way.SHARED
+
+    def inside(outer: Bools) -> Bools:
+        reach = np.maximum.accumulate(stop * outer)
+        return stop <= np.append(0, reach[:-1])
+
+    # The items of a list overlap by nature, so each hides only what starts or ends with it.
+    is_nested = inside(is_whole)
+    is_item = np.zeros(int(stop.max(initial=0)) + 1, bool)
+    is_item[first[~is_whole & ~is_nested]] = True
+    keep = ~is_nested & ~(is_whole & (stop - first == 1) & is_item.take(first))
+    is_main = (kind == CHEMICAL) | (kind == DISEASE)
+    keep |= is_nested & is_main & ~inside(is_whole & is_main)
+
+    # Of two that cross, a chemical or disease wins, then the longer, then the later.
+    flat = np.flatnonzero(keep & is_whole & ~is_nested)
+    crosses = np.flatnonzero(stop[flat[:-1]] > first[flat[1:]])
+    left, right = flat[crosses], flat[crosses + 1]
+    strength = [(is_main[it] << 16) + (stop[it] - first[it]) for it in (left, right)]
+    keep[np.where(strength[0] > strength[1], right, left)] = False
+    return candidates._replace(is_nested=is_nested).take(np.flatnonzero(keep))

@@ -1,0 +1,167 @@
+"""What the linker weighs before it trusts a candidate: the name, its neighbours, the abstract."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from medsift.annotation.concepts.candidates import Candidates, Readings, Way
+from medsift.annotation.concepts.text import Text
+from medsift.core.arrays import Bools, Ints, encode, find, matches, owners
+from medsift.ontology.thesaurus import Form, forms_of, has
+from medsift.ontology.types import TYPES
+from medsift.text.tags import TAGS
+
+# A word's rank in general English is put into these bands. Past the last, it is technical.
+BANDS = (1_500, 4_000, 10_000)
+SHAPES = ("phrase", "capitals", "code", "letters", "short word", "word")
+SHAPES += tuple(f"English {band}" for band in range(len(BANDS) + 1))
+_PHRASE, _WORD = SHAPES.index("phrase"), SHAPES.index("word")
+_ORIGINS = ("heading", "synonym", "narrower", "reworded", "supplementary", "learned")
+_PLANT = r"^(B01\.875\.800|B01\.650|A18)"
+_ANIMAL = r"^(B01\.050\.150|M01)"  # Chordates and people. Insects often come with plants.
+_ANIMALS_OWN = r"^(A0|A1[04-7]|C|F|G0[89]|G1[014]|E0[124]|M|N)"
+_BRANCH = len("C04.557")
+
+
+class Feature(NamedTuple):
+    """Each candidate has one of these values."""
+
+    values: pa.StringArray
+    index: Ints
+
+
+def features_of(
+    text: Text, candidates: Candidates, readings: Readings, english: pa.StringArray
+) -> tuple[list[pa.StringArray], list[Feature]]:
+    """The features of each reading, and those of each candidate. `english` is ranked."""
+    shape = _shapes(readings.written, english)
+    origin = _origins(readings)
+    ids = readings.concepts["id"].combine_chunks()
+    name = _joined(ids, spellings(readings.written))
+    other_number = has(forms_of(readings.written) ^ readings.form, Form.PLURAL)
+    of_readings = [
+        _joined("name", name),
+        _joined("concept", ids),
+        *(
+            feature.values.take(feature.index)
+            for feature in (
+                _crossed("type", (TYPES, readings.type), (SHAPES, shape)),
+                _crossed("origin", (_ORIGINS, origin), (SHAPES, shape)),
+                _crossed("source", (_ORIGINS, origin), (TYPES, readings.type)),
+                _crossed("other number", _flag(other_number), (SHAPES, shape)),
+            )
+        ),
+    ]
+    if not len(candidates.first):
+        return of_readings, []
+    in_place = _neighbours(text, candidates, readings, shape)
+    return of_readings, [*in_place, *_abstract(text, candidates, readings, shape, name)]
+
+
+def spellings(written: pa.StringArray) -> pa.StringArray:
+    """Lower case, but for symbols: Mg is not mg."""
+    is_symbol = matches(written, r"^.{1,2}$|^[^a-z]{1,6}s?$")
+    return pc.if_else(is_symbol, written, pc.utf8_lower(written))
+
+
+def _shapes(written: pa.StringArray, english: pa.StringArray) -> Ints:
+    form, size = forms_of(written), np.asarray(pc.utf8_length(written))
+    lower = pc.ascii_lower(written)
+    stem = pc.if_else(pc.ends_with(lower, "s"), pc.utf8_slice_codeunits(lower, 0, -1), lower)
+    rank = np.minimum(*(find(it, english).astype(np.uint32) for it in (lower, stem)))
+    is_word = has(form, Form.WORD)
+    tests = [size <= 2, has(form, Form.CAPITALS), has(form, Form.CODE), ~is_word]
+    tests += [rank < len(english), size <= 4]
+    band = SHAPES.index("English 0") + np.searchsorted(BANDS, rank)
+    return np.select(tests, [3, 1, 2, _PHRASE, band, 4], _WORD)
+
+
+def _origins(readings: Readings) -> Ints:
+    concepts = readings.concepts
+    is_supplementary = matches(concepts["id"].fill_null("").combine_chunks(), r"^C\d+$")
+    is_narrower = ~np.asarray(concepts["preferred"].fill_null(True))
+    tests = [readings.is_learned, is_supplementary, has(readings.form, Form.REWORDED), is_narrower]
+    return np.select([*tests, has(readings.form, Form.HEADING)], [5, 4, 3, 2, 0], 1)
+
+
+def _neighbours(
+    text: Text, candidates: Candidates, readings: Readings, shape: Ints
+) -> Iterator[Feature]:
+    first, last, reading = candidates.first, candidates.stop - 1, candidates.reading
+    kind, shape = (TYPES, readings.type.take(reading)), shape.take(reading)
+    is_plain = _flag(shape > _WORD)
+    before, after = np.maximum(first - 1, 0), np.minimum(last + 1, len(text) - 1)
+    tied = [text.is_hyphenated(before) & (first > 0), text.is_hyphenated(last)]
+    # A hyphenated word has one tag, which says nothing of its pieces.
+    yield _crossed("tag", (TAGS, text.tag(last) * ~tied[1]), is_plain)
+    yield _crossed("hyphens", _flag(tied[0]), _flag(tied[1]), _flag(shape == _PHRASE), kind)
+    yield _crossed("way", ([way.name for way in Way], candidates.way), kind)
+    yield _crossed("nested", _flag(candidates.is_nested), kind)
+    is_capital = matches(readings.written, "^[A-Z][a-z]").take(reading)
+    yield _crossed("capital", _flag(is_capital & text.keyed.goes_on.take(before)), is_plain, kind)
+
+    adjoin = [text.adjoins.take(before) & (first > 0), text.adjoins.take(last)]
+    for side, places, close, joined in zip(
+        ("after", "before"), (before, after), adjoin, tied, strict=True
+    ):
+        word = np.where(close | joined, text.word.take(places), -1)
+        number, examples = encode((word * 2 + joined) * len(TYPES) + kind[1])
+        words = text.pieces.words.take(pa.array(word[examples], mask=word[examples] < 0))
+        hyphens = pa.array(["", "-"]).take(joined[examples].view(np.int8))
+        types = pa.array(TYPES).take(kind[1][examples])
+        yield Feature(_joined(types, side, hyphens, pc.ascii_lower(words)), number)
+
+
+def _abstract(
+    text: Text, candidates: Candidates, readings: Readings, shape: Ints, name: pa.StringArray
+) -> Iterator[Feature]:
+    """Whether the rest of the abstract speaks for the link."""
+    reading, document = candidates.reading, text.document(candidates.first).astype(np.int64)
+    numbers = readings.concepts["tree_numbers"].combine_chunks()
+    flat, owner = numbers.flatten(), owners(np.asarray(numbers.value_lengths().fill_null(0)))
+
+    def share(pattern: str) -> NDArray[np.float64]:
+        inside = np.bincount(owner, matches(flat, pattern), len(numbers))
+        return inside / np.maximum(np.bincount(owner, minlength=len(numbers)), 1)
+
+    plants, animals = (np.bincount(document, (share(it) > 0)[reading]) for it in (_PLANT, _ANIMAL))
+    on_plants = (plants > animals).take(document)
+    is_animals_own = _flag((share(_ANIMALS_OWN) == 1).take(reading))
+    kind, shapes = (TYPES, readings.type.take(reading)), (SHAPES, shape.take(reading))
+    yield _crossed("on plants", _flag(on_plants), is_animals_own, kind)
+    names = pa.concat_arrays([_joined("on plants", name), pa.nulls(1, pa.string())])
+    yield Feature(names, np.where(on_plants, reading, len(name)))
+
+    # Support comes from a different name that is seldom ambiguous: a phrase or a technical word.
+    key = encode(readings.key)[0]
+    mention, examples = encode(document * len(key) + key.take(reading))
+    is_clear = ((shape == _PHRASE) | (shape == _WORD)).take(reading[examples])
+    branch = encode(readings.record)[0].copy()
+    prefixes = pc.dictionary_encode(pc.utf8_slice_codeunits(flat, 0, _BRANCH)).indices
+    branch[owner[::-1]] = len(key) + prefixes.to_numpy()[::-1]
+    for label, group in (("synonym", readings.record), ("relative", branch)):
+        family = encode(document[examples] << 32 | group.take(reading[examples]))[0]
+        is_supported = np.bincount(family, is_clear).take(family) > is_clear
+        yield _crossed(label, _flag(is_supported.take(mention)), shapes)
+    yield _crossed("repeated", _flag(np.bincount(mention).take(mention) > 1), shapes)
+
+
+def _crossed(label: str, *factors: tuple[Sequence[str], Ints]) -> Feature:
+    """Every combination of some factors, each given as its levels and each item's level."""
+    values, index = [label], np.zeros(len(factors[0][1]), np.int16)
+    for levels, level in factors:
+        values = [f"{value}|{each}" for value in values for each in levels]
+        index = index * np.int16(len(levels)) + level.astype(np.int16)
+    return Feature(pa.array(values), np.maximum(index, 0))
+
+
+def _flag(flags: Bools) -> tuple[Sequence[str], Ints]:
+    return ("no", "yes"), flags.view(np.int8)
+
+
+def _joined(*parts: pa.StringArray | str) -> pa.StringArray:
+    return pc.binary_join_element_wise(*parts, "|")

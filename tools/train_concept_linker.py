@@ -1,0 +1,187 @@
+"""Trains the concept linker: the names that MeSH lacks, and which candidates to trust.
+
+    PYTHONPATH=tests python tools/train_concept_linker.py DATA
+
+Chemicals and diseases are learned from BC5CDR's train and dev files; NCBI Disease's train file
+adds names. No annotated corpus covers the other types, or plant text, so concept_labels.tsv has
+model-labelled verdicts on common names, and concept_names.tsv has model-written names. Those
+verdicts label the names' occurrences in plant abstracts and in NLM's files (`MEDSIFT_NLM`).
+"""
+
+import argparse
+import zlib
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy.sparse import csr_array
+from sklearn.linear_model import LogisticRegression
+
+from benchmarks.linking_gold import Corpus, development_corpora, read_gold
+from medsift.annotation.concepts.candidates import Vocabulary, find_candidates
+from medsift.annotation.concepts.features import features_of, spellings
+from medsift.annotation.concepts.linker import BUNDLED_MODEL, SCALE, LinkModel
+from medsift.annotation.concepts.text import Text
+from medsift.core.arrays import find
+from medsift.ontology.thesaurus import Thesaurus, bundled_mesh
+from medsift.text.atoms import WORDS
+
+LABELS = Path(__file__).with_name("concept_labels.tsv")
+NAMES = Path(__file__).with_name("concept_names.tsv")
+FOLDS = 5
+PER_NAME = 8  # Occurrences that stand for a model-labelled name.
+NAME_SCALE = 3  # A name's own weights are penalised less than the others.
+PENALTY = 2.0
+MIN_WEIGHT = 8
+
+
+def english_words() -> pa.StringArray:
+    """BERT's whole words, which it numbers by their frequency in books and Wikipedia."""
+    from transformers import AutoTokenizer
+
+    ranks = AutoTokenizer.from_pretrained("google-bert/bert-base-uncased").get_vocab()
+    words = sorted(ranks, key=ranks.get)
+    return pa.array([word for word in words if word.isascii() and word.isalpha() and word[2:]])
+
+
+def learn_names(gold: pd.DataFrame) -> Thesaurus:
+    """Each mention with its usual id. To overrule MeSH takes two abstracts."""
+    mesh = bundled_mesh()
+    gold = gold[gold["is_whole"] & ~gold["text"].str.contains(r", | and | or |[()]\s|\s\(")]
+    gold = gold.assign(key=WORDS.keys(pa.array(gold["text"], pa.string())).value)
+    votes = gold.drop_duplicates(["document", "key", "id"]).groupby(["key", "id"]).size()
+    usual = votes[votes > votes.groupby("key").transform("sum") / 2].rename("votes").reset_index()
+    names = gold.merge(usual).drop_duplicates(["text", "id"])
+    listed = mesh.link(pa.array(names["text"], pa.string()))["id"].to_pandas().to_numpy()
+    is_short = names["text"].str.fullmatch(r"\S{1,6}") & ~names["text"].str.islower()
+    is_new = pd.isna(listed)
+    # An abstract's own short forms mean nothing elsewhere.
+    keep = np.where(is_new, ~is_short | (names["votes"] > 2), names["votes"] > 1)
+    # A descriptor with a long id is newer than the corpora, whose annotators could not choose it.
+    keep &= np.array(
+        [
+            new or (it != id_ and len(it) == 7)
+            for new, it, id_ in zip(is_new, listed, names["id"], strict=True)
+        ]
+    )
+    names = pd.concat([written_names(), names.loc[keep, ["text", "id"]]])
+    names = names.assign(row=find(pa.array(names["id"], pa.string()), mesh.concepts["id"]))
+    names = names[names["row"] >= 0]
+    rows, row = np.unique(names["row"], return_inverse=True)
+    return Thesaurus.of(mesh.concepts.take(rows), pa.array(names["text"].tolist()), row)
+
+
+def written_names() -> pd.DataFrame:
+    table = pd.read_csv(NAMES, sep="\t", keep_default_na=False)
+    return table.assign(text=table["names"].str.split("|")).explode("text")[["text", "id"]]
+
+
+def examples_in(corpus: Corpus, names: Thesaurus, english: pa.StringArray, choose) -> pd.DataFrame:
+    """The candidates that `choose` picks and labels, each with its features."""
+    text = Text.of(corpus.tokens)
+    candidates, readings = find_candidates(text, Vocabulary(bundled_mesh(), names))
+    first, stop = text.token_ranges(candidates.first, candidates.stop)
+    columns = {
+        "document": text.pieces.ids.take(text.pieces.document[first]),
+        "start": text.pieces.start[first],
+        "end": text.pieces.end(stop - 1),
+        "name": spellings(readings.written).take(candidates.reading),
+        "id": readings.concepts["id"].take(candidates.reading),
+        "type": readings.concepts["type"].take(candidates.reading),
+    }
+    chosen = choose(pa.table(columns).to_pandas())
+    of_readings, others = features_of(text, candidates, readings, english)
+    values = [each.take(candidates.reading[chosen.index]) for each in of_readings]
+    values += [each.values.take(each.index[chosen.index]) for each in others]
+    rows = zip(*(each.to_pylist() for each in values), strict=True)
+    return chosen.assign(features=[list(filter(None, row)) for row in rows])
+
+
+def gold_examples(
+    corpus: Corpus, more_names: pd.DataFrame, english: pa.StringArray
+) -> pd.DataFrame:
+    """An abstract is read without the names learned from it, as a new one would be."""
+    gold, parts = corpus.gold, []
+    current = find(pa.array(gold["id"], pa.string()), bundled_mesh().concepts["id"]) >= 0
+
+    def labelled(table: pd.DataFrame) -> pd.DataFrame:
+        table = table[table["type"].isin(["chemical", "disease"])]
+        pairs = table.reset_index().merge(gold.assign(current=current), on="document")
+        pairs = pairs[(pairs["start_x"] < pairs["end_y"]) & (pairs["start_y"] < pairs["end_x"])]
+        right = pairs.loc[pairs["id_x"] == pairs["id_y"], "index"]
+        table = table.assign(label=table.index.isin(right))
+        # Where MeSH has changed since, the corpus cannot say whether a link is right.
+        is_new = (table["id"].str.len() > 7) & table.index.isin(pairs["index"])
+        table = table[~is_new & ~table.index.isin(pairs.loc[~pairs["current"], "index"])]
+        repeats = table.groupby(["document", "id"])["label"].transform("size")
+        return table.assign(weight=repeats**-0.5)
+
+    fold = np.array([zlib.crc32(it.encode()) % FOLDS for it in corpus.tokens.ids.to_pylist()])
+    for number in range(FOLDS):
+        tokens = corpus.tokens.select(fold == number)
+        others = gold[~gold["document"].isin(tokens.ids.to_pylist())]
+        names = learn_names(pd.concat([others, more_names]))
+        parts.append(examples_in(corpus._replace(tokens=tokens), names, english, labelled))
+    return pd.concat(parts)
+
+
+def judged_examples(
+    corpus: Corpus, verdicts: pd.DataFrame, names: Thesaurus, english: pa.StringArray
+) -> pd.DataFrame:
+    """A name that `depends` on its context is taken as right where a synonym supports it."""
+
+    def sampled(table: pd.DataFrame) -> pd.DataFrame:
+        table = table.join(verdicts.set_index(["name", "id"])["verdict"], ["name", "id"], "inner")
+        table = table.drop_duplicates(["document", "name"]).sample(frac=1, random_state=0)
+        table["weight"] = table.groupby(["name", "id"])["id"].transform("size") / PER_NAME
+        table["weight"] = np.log2(1 + table["weight"]).clip(0.5, 3) / 2
+        return table.groupby(["name", "id"]).head(PER_NAME)
+
+    table = examples_in(corpus, names, english, sampled)
+    described = table["features"].str.join("\n")
+    is_supported = described.str.contains("synonym|yes", regex=False)
+    is_verb = described.str.contains(r"tag\|VB[DPZ]?\|yes")
+    is_right = (table["verdict"] == "right") | (table["verdict"] == "depends") & is_supported
+    return table.assign(label=is_right & ~is_verb)
+
+
+def fit_weights(examples: pd.DataFrame) -> pa.Table:
+    lists = pa.array(examples["features"].tolist())
+    features = pc.dictionary_encode(lists.flatten())
+    is_name = np.asarray(pc.match_substring_regex(features.dictionary, r"^name\||^on plants\|[CD]"))
+    scale, columns = np.where(is_name, NAME_SCALE, 1.0), features.indices.to_numpy()
+    matrix = csr_array((scale[columns], columns, lists.offsets.to_numpy()), copy=True)
+    model = LogisticRegression(
+        C=1 / PENALTY,
+        fit_intercept=False,
+        solver="liblinear",
+        dual=True,
+        max_iter=3000,
+        tol=0.01,
+        random_state=0,
+    )
+    model.fit(matrix, examples["label"].astype(bool), examples["weight"])
+    weights = np.rint(model.coef_[0] * scale * SCALE).astype(np.int16)
+    table = pa.table({"feature": features.dictionary, "weight": weights})
+    return table.filter(abs(weights) >= MIN_WEIGHT).sort_by("feature")
+
+
+def train(
+    gold: Corpus, more_names: pd.DataFrame, unlabelled: dict[str, Corpus], english: pa.StringArray
+) -> LinkModel:
+    names = learn_names(pd.concat([gold.gold, more_names]))
+    examples = [gold_examples(gold, more_names, english)]
+    for domain, verdicts in pd.read_csv(LABELS, sep="\t", keep_default_na=False).groupby("domain"):
+        examples.append(judged_examples(unlabelled[domain], verdicts, names, english))
+    return LinkModel(names, fit_weights(pd.concat(examples)), english)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description="Train the bundled concept linker.")
+    parser.add_argument("data", type=Path)
+    data = parser.parse_args().data
+    bc5cdr = read_gold(data, "bc5cdr-train", "bc5cdr-dev")
+    ncbi = read_gold(data, "ncbi-disease-train").gold
+    train(bc5cdr, ncbi, development_corpora(data), english_words()).save(BUNDLED_MODEL)
