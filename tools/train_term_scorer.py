@@ -12,15 +12,15 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.term_gold import genia, keywords, normalise
 from medsift.annotation.terms.settings import TermSettings
-from medsift.api.terms import bundled_mesh, load_forms
+from medsift.api.terms import find_shards
+from medsift.core.accounting import Tally
 from medsift.core.database import connect
-from medsift.terminology.merging import merge_forms
-from medsift.terminology.ranking import default_min_frequency
+from medsift.ontology.thesaurus import bundled_mesh
+from medsift.terminology.extractor import Corpus
 from medsift.terminology.scoring import WEIGHTS, gather_evidence
 
 TOP = 8000  # The head of the list matters most: a term weighs by its frequency, up to a cap.
@@ -29,10 +29,10 @@ TOP = 8000  # The head of the list matters most: a term weighs by its frequency,
 def examples(texts, gold):
     """Each candidate's evidence, as a phrase or as a word, with its label and its weight."""
     with connect() as database:
-        load_forms(database, texts, TermSettings())
-        merged = merge_forms(database, default_min_frequency(len(texts)))
-        terms = bundled_mesh().link(pa.concat_tables(merged))
-    evidence = pd.DataFrame(gather_evidence(terms, len(texts)))
+        corpus = Corpus(find_shards(texts), TermSettings(), database, bundled_mesh())
+        terms, _ = corpus.describe(Tally(""))
+    terms = terms.filter(corpus.is_listed(terms))
+    evidence = pd.DataFrame(gather_evidence(terms, len(texts), corpus.background))
     single = terms["words"].to_numpy()[:, None] == 1
     X = pd.concat({"phrase": evidence * ~single, "word": evidence * single}, axis=1)
     weight = np.minimum(1, terms["frequency"].to_numpy() * TOP / len(terms))

@@ -3,8 +3,9 @@ import pyarrow as pa
 import pytest
 
 import medsift
-from medsift.api import terms as api
+from medsift.api import abstracts as api
 
+FUNCTIONS = ["extract_terms", "find_acronyms", "tag_tokens"]
 TEXTS = [
     "Hepatocytes make tumor necrosis factor (TNF). They die.",
     None,
@@ -26,7 +27,7 @@ def test_acronyms_name_their_text():
     ]
 
 
-@pytest.mark.parametrize("name", medsift.__all__)
+@pytest.mark.parametrize("name", FUNCTIONS)
 def test_shards_and_containers_change_nothing(name, monkeypatch):
     function = getattr(medsift, name)
     whole = function(TEXTS)
@@ -35,7 +36,7 @@ def test_shards_and_containers_change_nothing(name, monkeypatch):
     pd.testing.assert_frame_equal(function(pd.Series(TEXTS, index=[7, 8, 9])), whole)
 
 
-@pytest.mark.parametrize("name", medsift.__all__)
+@pytest.mark.parametrize("name", FUNCTIONS)
 @pytest.mark.parametrize("texts", [[], [""], [None]])
 def test_no_text_gives_an_empty_frame_with_the_same_columns(name, texts):
     function = getattr(medsift, name)
@@ -45,12 +46,12 @@ def test_no_text_gives_an_empty_frame_with_the_same_columns(name, texts):
 
 
 def test_one_string_is_not_taken_for_a_list_of_letters():
-    with pytest.raises(TypeError, match="pass a list"):
+    with pytest.raises(TypeError, match="a list of strings"):
         medsift.extract_terms("A cell wall.")
 
 
 def test_a_dictionary_is_not_taken_for_a_list_of_its_ids():
-    with pytest.raises(TypeError, match="pass a list"):
+    with pytest.raises(TypeError, match="a list of strings"):
         medsift.extract_terms({"1": "A cell wall."})
 
 

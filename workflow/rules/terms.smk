@@ -1,14 +1,15 @@
-"""Ranked terminology, and the terms that serve as the gene experiment's features.
+"""Ranked terminology, its spans, and the terms that serve as the gene experiment's features.
 
 Reads results/work/tokens/, the definitions of acronyms and species, and MeSH.
-Writes results/terms/terms.tsv, and counts and features under results/work/terms/.
+Writes results/terms/terms.{tsv,parquet}, and the rest under results/work/terms/.
 """
 
-COUNTING_SETTINGS = settings.terms.model_dump(exclude={"min_frequency"})
+CANDIDATE_SETTINGS = settings.terms.model_dump(exclude={"min_frequency"})
+TERM_SPANS = expand("results/work/terms/spans/{batch}.parquet", batch=BATCHES)
 
 if BATCHES:
-    RESULTS.append("results/terms/terms.tsv")
-    TALLIES += expand("results/accounting/{job}.parquet", job=["build_lexicon", "rank_terms"])
+    RESULTS += ["results/terms/terms.tsv", "results/terms/terms.parquet"]
+    TALLIES.append("results/accounting/rank_terms.parquet")
 
 
 rule terms:
@@ -18,90 +19,40 @@ rule terms:
         acronyms="results/terms/acronyms.tsv",
 
 
-rule build_lexicon:
-    input:
-        definitions=["results/work/acronyms.parquet", "results/work/species.parquet"],
-        recipe=recipe(
-            "medsift.annotation.terms.lexicon.write_lexicon",
-            variants=settings.terms.variants,
-        ),
-    output:
-        lexicon="results/work/terms/lexicon.parquet",
-        tally="results/accounting/build_lexicon.parquet",
-    log:
-        "results/logs/build_lexicon.log",
-    benchmark:
-        "results/benchmarks/build_lexicon.tsv"
-    priority: 1
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory(1000, 12),
-        runtime=minutes(5, 0.05),
-    shell:
-        JOB
-
-
-rule count_forms:
+rule find_candidates:
     input:
         tokens="results/work/tokens/{batch}.parquet",
         definitions="results/work/definitions/{batch}.parquet",
-        survivors="results/work/survivors.parquet",
-        lexicon="results/work/terms/lexicon.parquet",
-        recipe=recipe(
-            "medsift.jobs.term_counts.write_forms",
-            settings=COUNTING_SETTINGS,
-        ),
+        species="results/work/species/{batch}.parquet",
+        recipe=recipe("medsift.jobs.term_candidates.write_candidates", settings=CANDIDATE_SETTINGS),
     output:
-        forms="results/work/terms/forms/{batch}.parquet",
+        candidates="results/work/terms/candidates/{batch}.arrows",
     log:
-        "results/logs/count_forms/{batch}.log",
+        "results/logs/find_candidates/{batch}.log",
     benchmark:
-        "results/benchmarks/count_forms/{batch}.tsv"
+        "results/benchmarks/find_candidates/{batch}.tsv"
     conda:
         ENVIRONMENT
-    threads: cores(40, 16)
+    threads: cores(40, 8)
     resources:
-        mem_mb=lambda wildcards, threads, attempt: (500 + 800 * threads) * attempt,
+        mem_mb=lambda wildcards, threads, attempt: (500 + 600 * threads) * attempt,
         runtime=minutes(5, 0.02),
-    shell:
-        JOB
-
-
-rule index_mesh:
-    input:
-        mesh=MESH,
-        recipe=recipe("medsift.terminology.mesh_link.write_mesh_index"),
-    output:
-        mesh_index="results/work/terms/mesh_index.parquet",
-    log:
-        "results/logs/index_mesh.log",
-    benchmark:
-        "results/benchmarks/index_mesh.tsv"
-    priority: -1  # It can use the core that the last batch leaves idle.
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory(1000),
-        runtime=minutes(5),
     shell:
         JOB
 
 
 rule rank_terms:
     input:
-        forms=expand("results/work/terms/forms/{batch}.parquet", batch=BATCHES),
+        tokens=expand("results/work/tokens/{batch}.parquet", batch=BATCHES),
+        candidates=expand("results/work/terms/candidates/{batch}.arrows", batch=BATCHES),
         survivors="results/work/survivors.parquet",
-        mesh_index="results/work/terms/mesh_index.parquet",
-        recipe=recipe(
-            "medsift.terminology.ranking.write_terms",
-            min_frequency=settings.terms.min_frequency,
-        ),
+        mesh=MESH_INDEX,
+        recipe=recipe("medsift.jobs.terms.write_terms", settings=settings.terms.model_dump()),
     output:
-        terms="results/work/terms/terms.parquet",
+        terms="results/terms/terms.parquet",
         tsv="results/terms/terms.tsv",
+        lexicon="results/work/terms/lexicon.parquet",
+        keys_of_terms="results/work/terms/keys.parquet",
         tally="results/accounting/rank_terms.parquet",
     log:
         "results/logs/rank_terms.log",
@@ -109,7 +60,7 @@ rule rank_terms:
         "results/benchmarks/rank_terms.tsv"
     conda:
         ENVIRONMENT
-    threads: 8
+    threads: 4
     resources:
         mem_mb=memory(4000),
         runtime=minutes(5, 0.01),
@@ -117,47 +68,50 @@ rule rank_terms:
         JOB
 
 
+rule find_term_spans:
+    input:
+        tokens="results/work/tokens/{batch}.parquet",
+        candidates="results/work/terms/candidates/{batch}.arrows",
+        survivors="results/work/survivors.parquet",
+        terms="results/terms/terms.parquet",
+        lexicon="results/work/terms/lexicon.parquet",
+        keys_of_terms="results/work/terms/keys.parquet",
+        recipe=recipe("medsift.jobs.terms.write_spans", settings=CANDIDATE_SETTINGS),
+    output:
+        spans="results/work/terms/spans/{batch}.parquet",
+    log:
+        "results/logs/find_term_spans/{batch}.log",
+    benchmark:
+        "results/benchmarks/find_term_spans/{batch}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(1500),
+        runtime=minutes(5, 0.01),
+    shell:
+        JOB
+
+
 rule pick_term_features:
     input:
-        forms=expand("results/work/terms/forms/{batch}.parquet", batch=BATCHES),
-        recipe=recipe("medsift.terminology.features.write_features"),
+        tokens=expand("results/work/tokens/{batch}.parquet", batch=BATCHES),
+        candidates=expand("results/work/terms/candidates/{batch}.arrows", batch=BATCHES),
+        survivors="results/work/survivors.parquet",
+        lexicon="results/work/terms/lexicon.parquet",
+        recipe=recipe("medsift.jobs.terms.write_features", settings=CANDIDATE_SETTINGS),
     output:
         features="results/work/terms/features.parquet",
+        occurrences=expand("results/work/terms/occurrences/{batch}.parquet", batch=BATCHES),
     log:
         "results/logs/pick_term_features.log",
     benchmark:
         "results/benchmarks/pick_term_features.tsv"
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: cores(200, 4)
     resources:
         mem_mb=memory(4000),
-        runtime=minutes(5, 0.02),
-    shell:
-        JOB
-
-
-rule count_occurrences:
-    input:
-        tokens="results/work/tokens/{batch}.parquet",
-        definitions="results/work/definitions/{batch}.parquet",
-        survivors="results/work/survivors.parquet",
-        lexicon="results/work/terms/lexicon.parquet",
-        recipe=recipe(
-            "medsift.jobs.term_counts.write_occurrences",
-            settings=COUNTING_SETTINGS,
-        ),
-    output:
-        occurrences="results/work/terms/occurrences/{batch}.parquet",
-    log:
-        "results/logs/count_occurrences/{batch}.log",
-    benchmark:
-        "results/benchmarks/count_occurrences/{batch}.tsv"
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory(2000, 0.5),
         runtime=minutes(5, 0.02),
     shell:
         JOB

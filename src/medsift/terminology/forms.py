@@ -1,132 +1,162 @@
-"""Counts the written forms of one shard's candidates.
+"""A shard's candidates as the corpus reads them: keyed, counted by written form, and named."""
 
-Every column adds up over shards, so the corpus's counts do not depend on how it was split.
-"""
-
-from enum import IntEnum
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from medsift.annotation.terms.candidates import Spans, concatenate, find_candidates
-from medsift.annotation.terms.contexts import CONTEXTS, find_contexts
-from medsift.annotation.terms.rewordings import find_rewordings
-from medsift.annotation.terms.roles import unwanted
-from medsift.annotation.terms.runs import Runs
-from medsift.annotation.terms.settings import TermSettings
-from medsift.core.arrays import Ints, encode, find, offsets_of, ranges
-from medsift.text.keys import Hashes, Keys, paired
+from medsift.annotation.terms.candidates import Occurrences, Shard
+from medsift.annotation.terms.glossary import Glossary
+from medsift.annotation.terms.runs import Context, Kind, is_in
+from medsift.core.arrays import Bools, Floats, Ints, encode, find, offsets_of
+from medsift.text.keys import Hashes, paired
 
-COUNTS = ("frequency", "documents", "definitions", *CONTEXTS)
-SCHEMA = pa.schema(
-    [
-        ("key", pa.uint64()),  # The term's, which all its variants share.
-        ("text", pa.string()),
-        ("kind", pa.int8()),
-        ("holds", pa.list_(pa.uint64())),  # The keys of the shorter candidates within it.
-        *((name, pa.int32()) for name in COUNTS),
-    ]
-)
+# An acronym that is hardly ever spelt out, such as DNA, has become the word itself.
+RARE_FULL_FORM = 0.02
 
-
-class Kind(IntEnum):
-    FULL = 0
-    ABBREVIATED = 1
-    REWORDED = 2
+_COUNTS = ("frequency", "whole", "opens", "closes", "inside", "definitions")
+# Each term's written forms lie together, the commonest first.
+WRITTEN_FORMS = f"""
+    SELECT key, text, kind = {Kind.LINKED} AS is_linked, min(kind) AS kind,
+           min(literal) AS literal, {", ".join(f"sum({n})::BIGINT AS {n}" for n in _COUNTS)}
+    FROM written GROUP BY ALL ORDER BY key, frequency DESC, text, is_linked
+"""
+# C-value's T_a, from the pairs of `Reading.nesting`.
+NESTED = """
+    SELECT shorter, count(DISTINCT longer) AS longer_terms, sum(frequency)::BIGINT AS nested
+    FROM nesting GROUP BY shorter
+"""
 
 
-def find_occurrences(runs: Runs, settings: TermSettings) -> tuple[Spans, Spans]:
-    """The candidates alone, and the candidates followed by the rewordings."""
-    candidates = find_candidates(runs, settings.max_words, settings.variants)
-    if not settings.variants:
-        return candidates, candidates
-    return candidates, concatenate(candidates, find_rewordings(runs, settings.max_words))
+@dataclass(frozen=True)
+class Reading:
+    """A shard with its acronyms settled."""
+
+    shard: Shard
+    key: Hashes  # Per form: its term's, which all variants share.
+    intact: Bools  # Per form: it cuts no acronym in two.
+
+    @classmethod
+    def of(cls, shard: Shard, glossary: Glossary, variants: bool) -> "Reading":
+        return cls(shard, *shard.candidates.keys(glossary, variants))
+
+    @property
+    def kind(self) -> Ints:
+        return self.shard.candidates.forms.kind
+
+    def occurrences(self, chosen: Bools) -> Occurrences:
+        """Those of the chosen forms, in the documents kept."""
+        found = self.shard.candidates.occurrences
+        counts = (chosen & self.intact).take(found.form)
+        if not self.shard.keep.all():
+            counts &= np.repeat(self.shard.keep, self.shard.tokens.lengths).take(found.first)
+        return found.take(np.flatnonzero(counts))
+
+    def count(self, forms: Ints) -> Ints:
+        """Per form: how often it is among these."""
+        return np.bincount(forms, minlength=len(self.key)).astype(np.int32)
+
+    def written(self, chosen: Bools) -> pa.Table:
+        """A row for each chosen form that the documents have: the input of `WRITTEN_FORMS`."""
+        candidates = self.shard.candidates
+        form, _, _, context = self.occurrences(chosen)
+        capitalised = context & (Context.INITIAL | Context.IN_TITLE).value > 0
+        counts = {
+            "frequency": self.count(form),
+            "whole": self.count(form[is_in(context, Context.WHOLE)]),
+            "opens": self.count(form[is_in(context, Context.OPENS)]),
+            "closes": self.count(form[is_in(context, Context.CLOSES)]),
+            "inside": self.count(form[~capitalised]),
+            "definitions": self.defined * chosen.astype(np.int32),
+        }
+        rows = np.flatnonzero(counts["frequency"] + counts["definitions"])
+        columns = {
+            "key": self.key,
+            "kind": self.kind,
+            "literal": candidates.forms.literal,
+            **counts,
+        }
+        table = pa.table({name: column.take(rows) for name, column in columns.items()})
+        return table.append_column("text", candidates.texts(self.shard.tokens, rows))
+
+    @cached_property
+    def defined(self) -> Bools:
+        """Per form: it is the long form of a kept document's definition."""
+        candidates = self.shard.candidates
+        kept = self.shard.keep[candidates.definitions["row"].to_numpy()]
+        return np.append(np.zeros(len(candidates.forms.example), bool), kept) & (
+            self.kind == Kind.DEFINED.value
+        )
+
+    def nesting(self, term: Hashes, is_shorter: Bools, is_longer: Bools) -> pa.Table:
+        """For the chosen forms: how often the `term` of one stands within that of another."""
+        outer, inner = self.shard.candidates.nesting
+        frequency = self.count(self.occurrences(is_longer).form)
+        pairs = np.flatnonzero((is_shorter & self.intact).take(inner))
+        outer, shorter = outer.take(pairs), term.take(inner.take(pairs))
+        pairs = np.flatnonzero((frequency.take(outer) > 0) & (shorter != term.take(outer)))
+        pairs = pairs[encode(paired(shorter.take(pairs), outer.take(pairs)))[1]]
+        outer = outer.take(pairs)
+        columns = [shorter.take(pairs), term.take(outer), frequency.take(outer)]
+        return pa.table(columns, names=["shorter", "longer", "frequency"])
 
 
-def count_forms(runs: Runs, settings: TermSettings) -> pa.Table:
-    """One row per written form of each term, in `SCHEMA`."""
-    candidates, spans = find_occurrences(runs, settings)
-    tokens = runs.tokens
-    first, after = runs.position.take(spans.starts), runs.position.take(spans.stops - 1) + 1
-    form, example = encode(paired(spans.key, _readings(runs).join(first, after).value))
-    document = tokens.document.take(first)
-    text = tokens.text(first[example], after[example])
+def c_values(words: Ints, frequency: Ints, nested: Ints, longer_terms: Ints) -> Floats:
+    """log2|a| * (f(a) - mean of f(b) over T_a), after Frantzi, Ananiadou and Mima (2000).
 
-    def count(occurrences: Ints) -> Ints:
-        return np.bincount(occurrences, minlength=len(example)).astype(np.int32)
-
-    plain = form[: len(candidates.key)]
-    abbreviated = runs.abbreviated(spans.starts[example], spans.stops[example])
-    forms = {
-        "key": spans.key[example],
-        "text": text,
-        "kind": np.where(example < len(plain), abbreviated, Kind.REWORDED),
-        "holds": _held(candidates, example),
-        "frequency": count(form),
-        "documents": _documents(spans.key[example], form, document),
-        "definitions": np.zeros(len(example), np.int32),
-        **{
-            name: count(plain.compress(found))
-            for name, found in find_contexts(runs, candidates).items()
-        },
-    }
-    long_forms = _long_forms(runs, paired(spans.key, document), text, form)
-    wanted = ~unwanted(long_forms["text"].combine_chunks(), settings.stop_words)
-    return pa.concat_tables([pa.table(forms, SCHEMA), long_forms.filter(wanted)])
+    T_a holds every longer candidate that contains a, however rare. Of b's occurrences, those count
+    that hold a: "BCC" is an occurrence of "basal cell carcinoma", but not of "cell carcinoma".
+    """
+    return np.asarray(np.log2(words) * (frequency - nested / np.maximum(longer_terms, 1)))
 
 
-def _readings(runs: Runs) -> Keys:
-    """Per token: how it is written and read. Spans that agree in this hold the same candidates."""
-    tokens, members = runs.tokens, np.arange(len(runs.position))
-    reading = (2 * tokens.word + tokens.spaced + 1).astype(np.uint64) << np.uint64(4)
-    part = (2 * runs.role + runs.splits_acronym()[:-1]).astype(np.uint64)
-    key = runs.keys(members, members + 1).value
-    reading[runs.position] = paired(key, reading[runs.position] + part)
-    return Keys(reading, np.ones_like(tokens.word))
+def count_words(texts: pa.StringArray) -> Ints:
+    return np.asarray(pc.count_substring(texts, " ")) + 1
 
 
-def _documents(key: Hashes, form: Ints, document: Ints) -> Ints:
-    """Per form: how many documents have its term. A term's first form takes them all."""
-    term, first = encode(key)
-    pairs = np.sort(first.take(term).take(form) << 32 | document)
-    distinct = pairs[np.diff(pairs, prepend=-1) > 0]
-    return np.bincount(distinct >> 32, minlength=len(key)).astype(np.int32)
+def sums(forms: pa.Table, name: str, term: Ints, which: Bools | bool = True) -> Ints:
+    """Per term: the total of a column over its forms."""
+    return np.bincount(term, forms[name].to_numpy() * which).astype(np.int64)
 
 
-def _held(candidates: Spans, examples: Ints) -> pa.ListArray:
-    """The distinct keys nested in each example. A rewording holds none."""
-    starts, stops, key = candidates
-    long = np.flatnonzero(examples < len(key))
-    long = long[stops[examples[long]] - starts[examples[long]] > 1]
-    outer = examples[long]
-    first_at = offsets_of(np.bincount(starts, minlength=int(stops.max(initial=0))))
-    counts = first_at[stops[outer]] - first_at[starts[outer]]
-    inner = ranges(first_at[starts[outer]], counts)
-    outer, row = np.repeat(outer, counts), np.repeat(long, counts)
-    nested = (stops[inner] <= stops[outer]) & (key[inner] != key[outer])
-    row, held = row[nested], key[inner[nested]]
-    pair, repeated = paired(held, row), np.zeros(len(held), bool)
-    for gap in range(1, int(counts.max(initial=0))):  # Quicker than hashing: the lists are short.
-        repeated[gap:] |= pair[gap:] == pair[:-gap]
-    offsets = offsets_of(np.bincount(row[~repeated], minlength=len(examples)))
-    return pa.ListArray.from_arrays(offsets, held[~repeated])
+def choose_names(forms: pa.Table, term: Ints, preferred: Bools | None = None) -> Ints:
+    """Per term: its commonest full form, in the case that it has inside a sentence."""
+    chosen = np.zeros(int(term.max(initial=-1)) + 1, np.intp)
+    chosen[term] = np.arange(len(term))
+    several = np.flatnonzero(np.bincount(term).take(term) > 1)
+    forms, term = forms.take(several), term.take(several)
+    text, kind = forms["text"].combine_chunks(), forms["kind"].to_numpy()
+    frequency = forms["frequency"].to_numpy() + (kind == Kind.DEFINED)
+    is_plain = kind != Kind.REWORDED
+    full = is_plain & (forms["literal"].to_numpy() == forms["key"].to_numpy())
+    rare = RARE_FULL_FORM * np.bincount(term, frequency).take(term)
+    is_spelt_out = np.bincount(term, frequency * full).take(term) >= rare
+    lower = pc.dictionary_encode(pc.utf8_lower(text)).indices.to_numpy()
+    any_case, _ = encode(term.astype(np.int64) << 32 | lower)
+    uses = np.bincount(any_case, frequency).take(any_case).astype(np.int64)
+    # "early-onset AD" is no full form, but says more than "EOAD". Two letters say too little.
+    is_defined = (forms["definitions"].to_numpy() > 0) & (uses >= rare)
+    is_telling = np.asarray(pc.binary_length(text)) > 2
+    rank = is_plain * (1 + is_telling + np.where(full & is_spelt_out, 4, 2 * is_defined))
+    if preferred is not None:
+        rank[preferred[several] & is_plain] = 7
+    few_capitals = -np.asarray(pc.count_substring_regex(text, "[A-Z][a-z]"))
+    left = np.arange(len(term))
+    for merit in (rank, uses, forms["inside"].to_numpy(), few_capitals, -left):
+        best = np.full(len(chosen), np.iinfo(np.int64).min)
+        np.maximum.at(best, term[left], merit[left].astype(np.int64))
+        left = left[merit[left] == best[term[left]]]
+    chosen[term[left]] = several[left]
+    return chosen
 
 
-def _long_forms(runs: Runs, in_document: Hashes, text: pa.StringArray, form: Ints) -> pa.Table:
-    """A row per definition. One such as "spinal and bulbar atrophy" is no candidate by itself."""
-    definitions = runs.definitions
-    defined = paired(definitions.key.value, definitions.document)
-    uses = np.flatnonzero(find(in_document, defined) >= 0)
-    written = paired(in_document[uses], Keys.of(text.take(form[uses])).value)
-    counted = find(paired(defined, Keys.of(definitions.long).value), written) >= 0
-    rows = {
-        "key": definitions.key.value,
-        "text": definitions.long,
-        "kind": definitions.abbreviated.astype(np.int8),
-        "holds": pa.nulls(len(defined), SCHEMA.field("holds").type),
-        **dict.fromkeys(COUNTS, np.zeros(len(defined), np.int32)),
-        "frequency": (~counted).astype(np.int32),
-        "definitions": np.ones(len(defined), np.int32),
-    }
-    # An acronym that is no noun, such as "2D" or "i.v.", makes no term.
-    return pa.table(rows, SCHEMA).filter(find(defined, in_document[uses]) >= 0)
+def list_variants(forms: pa.Table, term: Ints) -> pa.StringArray:
+    """Per term: its written forms, the commonest first, joined by "|"."""
+    frequency = forms["frequency"].to_numpy()
+    order = np.argsort((term.astype(np.int64) << 32) - frequency, kind="stable")
+    text = forms["text"].combine_chunks().take(order)
+    distinct = encode(term[order].astype(np.int64) << 32 | find(text, text))[1]
+    offsets = offsets_of(np.bincount(term[order[distinct]]))
+    return pc.binary_join(pa.ListArray.from_arrays(offsets, text.take(distinct)), "|")

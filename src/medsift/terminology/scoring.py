@@ -11,12 +11,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from medsift.annotation.terms.contexts import CONTEXTS
 from medsift.core.arrays import Floats, Ints, matches
 from medsift.core.bundled import DATA
-from medsift.io.tsv import DIGITS
-from medsift.terminology.word_profiles import look_up
+from medsift.terminology.background import Background
+from medsift.terminology.occurrences import CONTEXTS
 
+DIGITS = 6
 WEIGHTS = DATA / "term_weights.json"
 
 # Gold sets count "cells" and "patients" as terms, and any rare term as much as a central one.
@@ -24,11 +24,11 @@ WEIGHTS = DATA / "term_weights.json"
 PROMINENCE = 0.25
 GENERALITY = 0.8
 
-_SHARES = (*(name for name in CONTEXTS if name != "initial"), "reworded")
+_SHARES = (*CONTEXTS, "alone", "reworded")
 
 
-def score_terms(terms: pa.Table, documents: int) -> Floats:
-    evidence = gather_evidence(terms, documents)
+def score_terms(terms: pa.Table, documents: int, background: Background) -> Floats:
+    evidence = gather_evidence(terms, documents, background)
     single = terms["words"].to_numpy() == 1
     score: Floats = PROMINENCE * np.log(terms["documents"].to_numpy())
     for name, (phrase_weight, word_weight) in _weights().items():
@@ -38,7 +38,7 @@ def score_terms(terms: pa.Table, documents: int) -> Floats:
     return score.round(DIGITS)  # As it is written, so that ties are listed alphabetically.
 
 
-def gather_evidence(terms: pa.Table, documents: int) -> dict[str, Floats]:
+def gather_evidence(terms: pa.Table, documents: int, background: Background) -> dict[str, Floats]:
     """Named columns of evidence, from the merged counts and the MeSH link."""
 
     def column(name: str) -> Floats:
@@ -46,7 +46,8 @@ def gather_evidence(terms: pa.Table, documents: int) -> dict[str, Floats]:
 
     shown, frequency = terms["term"].combine_chunks(), column("frequency")
     words = pc.split_pattern(shown, " ")
-    offsets, profiles = words.offsets.to_numpy(), look_up(words.values)
+    offsets, distinct = words.offsets.to_numpy(), words.values.dictionary_encode()
+    word, profiles = distinct.indices.to_numpy(), background.of_words(distinct.dictionary)
     evidence = {
         "constant": np.ones(len(terms)),
         "frequency": np.log(frequency),
@@ -55,16 +56,18 @@ def gather_evidence(terms: pa.Table, documents: int) -> dict[str, Floats]:
         "longer_terms": np.log1p(column("longer_terms")),
         "spread": np.sqrt(column("documents") / max(documents, 1)),
         "recurrence": np.log(frequency / column("documents")),
-        "alone": np.log1p(column("alone")),
-        "never_alone": column("alone") == 0,
-        "free": np.log1p(column("alone") + column("qualified")),
+        "whole": np.log1p(column("whole")),
+        "never_whole": column("whole") == 0,
+        "free": np.log1p(column("whole") + column("qualified")),
+        "nested": np.log1p(frequency - column("whole")),
+        "specificity": column("specificity"),
         **{f"share_{name}": column(name) / (frequency + 1) for name in _SHARES},
         "in_mesh": matches(terms["mesh"].combine_chunks(), "."),
         "symbol": matches(shown, "[A-Za-z].*[A-Z0-9]"),
         "numbered": matches(shown, r" \d+$"),
         "slash": matches(shown, "/"),
-        **_word_evidence("first", profiles, offsets[:-1], "opens_mesh"),
-        **_word_evidence("last", profiles, offsets[1:] - 1, "closes_mesh"),
+        **_word_evidence("first", profiles, word[offsets[:-1]], "opens_mesh"),
+        **_word_evidence("last", profiles, word[offsets[1:] - 1], "closes_mesh"),
     }
     return {name: np.asarray(values, np.float64) for name, values in evidence.items()}
 

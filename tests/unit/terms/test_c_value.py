@@ -12,12 +12,13 @@ import pytest
 
 from medsift import extract_terms
 from medsift.annotation.acronyms.definitions import find_definitions
+from medsift.annotation.terms.candidates import Shard, find_candidates
 from medsift.annotation.terms.glossary import Glossary
-from medsift.annotation.terms.runs import Runs
 from medsift.annotation.terms.settings import TermSettings
 from medsift.core.database import connect
-from medsift.terminology import merging
-from medsift.terminology.forms import count_forms
+from medsift.terminology import features
+from medsift.terminology.extractor import TermExtractor
+from medsift.terminology.forms import Reading
 from medsift.text.tags import TAGS
 from medsift.text.tokeniser import tokenise
 
@@ -51,31 +52,48 @@ def brute_force(texts, pattern, max_words):
     return expected
 
 
-def count(texts, settings):
+def shard_of(texts, settings):
     blank = pa.repeat("", len(texts))
-    tokens = tokenise(blank, blank, pa.array(texts))
+    tokens = tokenise(pa.array(texts), blank, pa.array(texts))
     tags = np.array([TAGS.index(TAG_OF[word]) for word in tokens.words.to_pylist()], np.uint8)
-    runs = Runs.of(
-        replace(tokens, tag=tags[tokens.word]), find_definitions(blank, blank), Glossary(), settings
-    )
-    return count_forms(runs, settings)
+    tokens, none = replace(tokens, tag=tags[tokens.word]), find_definitions(blank, blank)
+    found = find_candidates(tokens, none, none, settings)
+    return Shard(tokens, found, np.ones(len(texts), bool), np.zeros(len(texts), np.int16))
 
 
-@pytest.mark.parametrize("pattern", PATTERNS)
-@pytest.mark.parametrize("seed", range(4))
-def test_matches_brute_force_however_the_corpus_is_split(pattern, seed, monkeypatch):
-    monkeypatch.setattr(merging, "ROWS_AT_ONCE", 50)
+def random_corpus(pattern, seed):
     rng = random.Random(seed)
     texts = [" ".join(rng.choices(list(TAG_OF), k=rng.randrange(1, 30))) for _ in range(40)]
     settings = TermSettings(pattern=pattern, max_words=rng.randrange(3, 7))
     cut = rng.randrange(1, 39)
-    with connect() as database:
-        shards = [count(texts[:cut], settings), count(texts[cut:], settings)]
-        database.register("forms", pa.concat_tables(shards))
-        terms = pa.concat_tables(merging.merge_forms(database, 1)).to_pylist()
+    shards = [shard_of(texts[:cut], settings), shard_of(texts[cut:], settings)]
+    return shards, settings, brute_force(texts, pattern, settings.max_words)
 
-    found = {row["term"]: (row["c_value"], row["frequency"], row["documents"]) for row in terms}
-    assert found == brute_force(texts, pattern, settings.max_words)
+
+@pytest.mark.parametrize("pattern", PATTERNS)
+@pytest.mark.parametrize("seed", range(3))
+def test_the_papers_terms_match_brute_force_however_the_corpus_is_split(pattern, seed, monkeypatch):
+    monkeypatch.setattr(features, "ROWS_AT_ONCE", 50)
+    shards, _, expected = random_corpus(pattern, seed)
+    with connect() as database:
+        counted = (features.count_candidates(Reading.of(it, Glossary(), True)) for it in shards)
+        occurrences = pa.concat_tables([features.store(database, each) for each in counted])
+        terms = pa.concat_tables(features.paper_terms(database)).to_pylist()
+    documents = Counter(occurrences["key"].to_pylist())
+
+    found = {it["term"]: (it["c_value"], it["frequency"], documents[it["key"]]) for it in terms}
+    assert found == expected
+
+
+@pytest.mark.parametrize("pattern", PATTERNS)
+@pytest.mark.parametrize("seed", range(2))
+def test_the_listed_terms_match_brute_force_too(pattern, seed):
+    shards, settings, expected = random_corpus(pattern, seed)
+    terms = TermExtractor(settings).fit(shards).terms_.to_pylist()
+
+    found = {it["term"]: (it["c_value"], it["frequency"], it["documents"]) for it in terms}
+    assert len(found) > 10
+    assert found == {term: expected[term] for term in found}
 
 
 def test_worked_example():

@@ -1,7 +1,7 @@
 import pytest
 
 from medsift import extract_terms
-from medsift.terminology.ranking import default_min_frequency
+from medsift.terminology.extractor import default_min_frequency
 
 
 @pytest.mark.parametrize(
@@ -33,14 +33,15 @@ def test_a_whole_term_outranks_its_fragments_and_general_words():
     rank = {term: place for place, term in enumerate(extract_terms(texts).term)}
 
     assert rank["basal cell carcinoma"] == 0
-    assert rank["vismodegib"] < min(rank["patients"], rank["approach"], rank["cell"])
+    assert rank["vismodegib"] < min(rank["patients"], rank["approach"])
+    assert "cell carcinoma" not in rank
 
 
 def test_stop_words_of_the_user():
     texts = ["We saw the human cell wall in humans.", "We saw the human papillomavirus (HPV)."]
     terms = extract_terms(texts, stop_words=["Human"]).term
 
-    assert set(terms) == {"cell wall", "cell", "wall", "papillomavirus", "HPV"}
+    assert set(terms) == {"cell wall", "papillomavirus", "HPV"}
 
 
 @pytest.mark.parametrize(

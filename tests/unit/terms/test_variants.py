@@ -80,7 +80,7 @@ def test_each_abstract_keeps_its_own_long_form_and_an_ambiguous_one_is_not_guess
     ]
     frequency = extract_terms(texts).set_index("term").frequency
 
-    assert frequency[["multiple sclerosis", "mass spectrometry", "MS"]].tolist() == [3, 2, 1]
+    assert frequency.to_dict() == {"multiple sclerosis": 3, "mass spectrometry": 2}
 
 
 def test_acronyms_are_found_inside_words_and_inside_long_forms():
@@ -178,7 +178,7 @@ def test_capitals_in_a_title_are_not_shown():
 
 
 def test_conflation_can_be_switched_off():
-    texts = ["We saw natural killer (NK) cells and the stem cells.", "We saw a stem cell and NK."]
+    texts = ["We saw nerve growth factor (NGF) and the stem cells.", "We saw a stem cell."]
 
     assert term_with("stem cells", texts, variants=False).frequency == 1
-    assert term_with("NK", texts, acronyms=False).variants == "NK"
+    assert term_with("NGF", texts, acronyms=False).variants == "NGF"

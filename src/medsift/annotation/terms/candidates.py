@@ -1,34 +1,201 @@
-"""Every phrase that fits the part-of-speech pattern, nested ones too."""
+"""Every phrase of one shard that may be a term, nested ones too.
 
+Nothing here depends on the rest of the corpus, so a shard is searched once, however the corpus
+grows. Occurrences that are written alike share a *form*. What a form's acronyms stand for is left
+open, and `Candidates.keys` settles it once the corpus's acronyms are known.
+"""
+
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from medsift.annotation.terms.roles import CLOSING, Role
-from medsift.annotation.terms.runs import Runs
-from medsift.core.arrays import Ints, among, any_of, matches, offsets_of
-from medsift.text.keys import Hashes
+from medsift.annotation.acronyms.definitions import Fit, find_definitions
+from medsift.annotation.acronyms.species import find_species
+from medsift.annotation.terms.glossary import Glossary, LongForms, Sites, find_sites, short_keys
+from medsift.annotation.terms.pairs import LINKS, Pairs, find_linked, find_rewordings, read_plainly
+from medsift.annotation.terms.roles import CLOSING, Role, unwanted
+from medsift.annotation.terms.runs import Context, Kind, Phrase, Runs
+from medsift.annotation.terms.settings import TermSettings
+from medsift.core.arrays import (
+    Bools,
+    Ints,
+    among,
+    any_of,
+    encode,
+    find,
+    matches,
+    offsets_of,
+    ranges,
+)
+from medsift.text.atoms import Phrases
+from medsift.text.keys import Hashes, Keys, paired
+from medsift.text.spans import token_ranges
+from medsift.text.tags import has_tag
+from medsift.text.tokeniser import tokenise
+from medsift.text.tokens import Tokens
 from medsift.text.transliteration import GREEK_LETTERS
 
-
-class Spans(NamedTuple):
-    """Spans of the members of runs, each with the key of the term that it stands for."""
-
-    starts: Ints
-    stops: Ints
-    key: Hashes
+_DEFINITION = ("row", "short", "meaning", "fit")
+_WHOLE_DEFINITION = np.uint8(Context.WHOLE | Context.DEFINES)
 
 
-def concatenate(*parts: Spans) -> Spans:
-    starts, stops, keys = zip(*parts, strict=True)
-    return Spans(np.concatenate(starts), np.concatenate(stops), np.concatenate(keys))
+class Occurrences(NamedTuple):
+    form: Ints
+    first: Ints  # A token.
+    length: Ints  # In tokens.
+    context: Ints  # The flags of `Context`.
+
+    def take(self, places: Ints) -> "Occurrences":
+        return Occurrences._make(column.take(places) for column in self)
 
 
-def find_candidates(runs: Runs, max_words: int, variants: bool) -> Spans:
-    """In order of start, then of length."""
-    whole = ~runs.splits_acronym()
-    opens = any_of(runs.role, (Role.ADJECTIVE, Role.NOUN)) & whole[:-1]
-    closes = any_of(runs.role, CLOSING) & whole[1:]
+class Forms(NamedTuple):
+    """Those found in runs, and then one for each definition."""
+
+    kind: Ints
+    literal: Hashes  # Its key with no acronym spelt out.
+    example: Ints  # An occurrence, for each form found in runs.
+
+
+class Nesting(NamedTuple):
+    """Pairs of forms, of which one holds the other."""
+
+    outer: Ints
+    inner: Ints
+
+
+class OpenForms(NamedTuple):
+    """The forms that may hold a short form, and the atoms to key them from."""
+
+    form: Ints
+    parts: Ints  # Six for each: see `Phrase`.
+    atom_key: Hashes
+    atom_length: Ints
+
+
+@dataclass(frozen=True)
+class Candidates:
+    occurrences: Occurrences
+    forms: Forms
+    nesting: Nesting
+    open_forms: OpenForms
+    sites: Sites
+    definitions: pa.Table  # The acronyms: `row`, `short`, `meaning` and `fit`.
+    species: pa.Table  # The same for shortened names, which only vote in the corpus's lexicon.
+
+    def keys(self, glossary: Glossary, variants: bool) -> tuple[Hashes, Bools]:
+        """Each form's key, which its variants share, and whether it keeps its acronyms whole."""
+        own = self.definitions
+        longs = LongForms.of(own["meaning"].combine_chunks(), own["row"].to_numpy(), variants)
+        short = short_keys(own["short"].combine_chunks(), variants)
+        glossary = glossary.with_own(short, longs, own["fit"].to_numpy())
+        form, parts, *atoms = self.open_forms
+        expanded, uncut = glossary.expand(Keys(*atoms), self.sites)
+        parts = parts.reshape(-1, 6)
+        key, intact = self.forms.literal.copy(), np.ones(len(self.forms.kind), bool)
+        key[form], intact[form] = _join(expanded, parts), ~uncut.take(parts).any(axis=1)
+        key[len(self.forms.example) :] = longs.keys(glossary).value
+        return key, intact
+
+    def texts(self, tokens: Tokens, forms: Ints) -> pa.StringArray:
+        """How each of these forms, given in rising order, is written."""
+        example = self.forms.example
+        found, defined = np.split(forms, [np.searchsorted(forms, len(example))])
+        _, first, length, _ = self.occurrences.take(example.take(found))
+        long_forms = self.definitions["meaning"].combine_chunks().take(defined - len(example))
+        return pa.concat_arrays([tokens.text(first, first + length), long_forms])
+
+
+@dataclass(frozen=True)
+class Shard:
+    """Some thousands of records with their candidates."""
+
+    tokens: Tokens
+    candidates: Candidates
+    keep: Bools  # Per record: it is a document of the corpus, not a duplicate.
+    years: Ints  # Per record; 0 if unknown.
+
+    @classmethod
+    def of(cls, documents: pa.RecordBatch, tokens: Tokens, settings: TermSettings) -> "Shard":
+        """From documents with `title`, `abstract` and `year`, and their tagged tokens."""
+        texts = documents["title"], documents["abstract"]
+        found = find_candidates(tokens, find_definitions(*texts), find_species(*texts), settings)
+        years = documents["year"].fill_null(0).to_numpy()
+        return cls(tokens, found, np.ones(len(years), bool), years)
+
+    @classmethod
+    def empty(cls, settings: TermSettings) -> "Shard":
+        none = pa.array([], pa.string())
+        documents = pa.record_batch({"title": none, "abstract": none, "year": none.cast("int16")})
+        return cls.of(documents, tokenise(none, none, none), settings)
+
+
+def find_candidates(
+    tokens: Tokens, definitions: pa.Table, species: pa.Table, settings: TermSettings
+) -> Candidates:
+    """`definitions` and `species` are these documents', with `row` a place in `tokens.ids`."""
+    if not settings.acronyms:
+        definitions, species = definitions.slice(0, 0), species.slice(0, 0)
+    runs = Runs.of(tokens, settings)
+    short = short_keys(definitions["short"].combine_chunks(), settings.variants)
+    defined = paired(short, definitions["row"].to_numpy())
+    document = np.repeat(tokens.document.take(runs.position), np.diff(runs.atoms.offsets))
+    sites = find_sites(runs.atoms, document, defined)
+
+    starts, stops = _find_plain(runs, settings.max_words)
+    linked, *reworded = others = _find_others(runs, settings)
+    sizes = [len(starts), *(len(each.starts) for each in others)]
+    way = np.repeat(np.arange(len(sizes), dtype=np.uint8), sizes)
+    starts = np.concatenate([starts, *(each.starts for each in others)])
+    stops = np.concatenate([stops, *(each.stops for each in others)])
+    first, stop = runs.position.take(starts), runs.position.take(stops - 1) + 1
+    readings, has_site = _readings(runs, sites, defined)
+    form, example = encode(paired(readings.join(first, stop).value, way))
+    kind = np.array([Kind.PLAIN, Kind.LINKED, *[Kind.REWORDED] * len(reworded)], np.uint8)[way]
+
+    plain, other = np.split(example, [np.searchsorted(example, sizes[0])])
+    parts = np.concatenate(
+        [
+            read_plainly(runs, starts[plain], stops[plain], settings.variants),
+            np.concatenate([each.parts for each in others]).take(other - sizes[0], axis=0),
+        ]
+    )
+    atoms = _with_links(runs.atoms.keys, settings.variants)
+    seen = offsets_of(has_site)
+    is_open = np.flatnonzero(seen.take(stops.take(example)) > seen.take(starts.take(example)))
+    pairs = [
+        _nested(starts[some], stops[some], form[some], example - some.start)
+        for some in (slice(0, sizes[0]), slice(sizes[0], sizes[0] + len(linked.starts)))
+    ]
+
+    context = runs.contexts(starts, stops) * (kind != Kind.REWORDED.value)
+    found = Occurrences(form, first.astype(np.int32), (stop - first).astype(np.uint8), context)
+    meanings = definitions["meaning"].combine_chunks()
+    is_wanted = ~unwanted(meanings, settings.stop_words)
+    occurrences = _with_long_forms(runs, found, kind, len(example), definitions, is_wanted)
+    long_forms = Phrases.as_ordered(meanings, settings.variants).keys().value
+    forms = Forms(
+        np.append(kind[example], np.where(is_wanted, Kind.DEFINED, Kind.REWORDED).astype("u1")),
+        np.append(_join(atoms, parts), long_forms),
+        example.astype(np.int32),
+    )
+    return Candidates(
+        occurrences,
+        forms,
+        Nesting._make(map(np.concatenate, zip(*pairs, strict=True))),
+        OpenForms(is_open.astype(np.int32), parts[is_open].ravel(), atoms.value, atoms.length),
+        sites,
+        definitions.select(_DEFINITION),
+        species.select(_DEFINITION),
+    )
+
+
+def _find_plain(runs: Runs, max_words: int) -> tuple[Ints, Ints]:
+    """The ranges of members that fit the pattern, in order of start and then of length."""
+    opens, closes = any_of(runs.role, (Role.ADJECTIVE, Role.NOUN)), any_of(runs.role, CLOSING)
     fits = np.zeros((len(opens), max_words), bool)
     words = runs.tokens.words
     is_name = matches(words, r"\pL.|.\pL") & ~among(words, GREEK_LETTERS)
@@ -39,20 +206,92 @@ def find_candidates(runs: Runs, max_words: int, variants: bool) -> Spans:
         fits[starts, extra] = closes[starts + extra]
     starts, extras = np.divmod(np.flatnonzero(fits), max_words)
     stops = starts + extras + 1
-    spans = Spans(starts, stops, runs.keys(starts, stops).value)
-    if any_of(runs.role, [Role.PREPOSITION]).any():
-        return _with_prepositions(runs, spans, variants)
-    return spans
+    if (prepositions := runs.role == Role.PREPOSITION.value).any():
+        seen = offsets_of(prepositions)
+        at_most_one = seen[stops] - seen[starts] <= 1
+        return starts[at_most_one], stops[at_most_one]
+    return starts, stops
 
 
-def _with_prepositions(runs: Runs, spans: Spans, variants: bool) -> Spans:
-    """Allow one preposition, and key "expression of genes" as "gene expression"."""
-    prepositions = np.flatnonzero(runs.role == Role.PREPOSITION)
-    seen = offsets_of(runs.role == Role.PREPOSITION)
-    held = seen[spans.stops] - seen[spans.starts]
-    one = np.flatnonzero(held == 1)
-    at = prepositions[seen[spans.starts[one]]]
-    turn = among(runs.tokens.words, ["of"])[runs.tokens.word[runs.position[at]]] & variants
-    one, at = one[turn], at[turn]
-    spans.key[one] = (runs.keys(at + 1, spans.stops[one]) + runs.keys(spans.starts[one], at)).value
-    return Spans(spans.starts[held <= 1], spans.stops[held <= 1], spans.key[held <= 1])
+def _find_others(runs: Runs, settings: TermSettings) -> list[Phrase]:
+    """The linked phrases, and then the rewordings of each kind."""
+    pairs = Pairs.of(runs)
+    linked = find_linked(
+        runs, pairs[:0] if settings.pattern == "nouns" else pairs, settings.max_words
+    )
+    return [
+        linked,
+        *(find_rewordings(runs, pairs, settings.max_words) if settings.variants else []),
+    ]
+
+
+def _readings(runs: Runs, sites: Sites, defined: Hashes) -> tuple[Keys, Bools]:
+    """Per token, all that decides a key under any lexicon; and per member, if it has a site."""
+    tokens, atoms = runs.tokens, runs.atoms
+    in_document = paired(sites.short, sites.document)
+    meaning = np.where(find(in_document, defined) >= 0, in_document, sites.short)
+    sizes = sites.stop - sites.start
+    within = ranges(np.zeros_like(sizes), sizes)
+    atom = np.repeat(sites.start, sizes) + within
+    member = np.repeat(np.arange(len(runs.role)), np.diff(atoms.offsets)).take(atom)
+    has_site = np.zeros(len(runs.role), bool)
+    has_site[member] = True
+
+    marks = paired(atoms.keys.value.take(atoms.offsets[:-1]), runs.role)  # "II" may be 2.
+    np.add.at(marks, member, paired(paired(np.repeat(meaning, sizes), within), within))
+    reading = (2 * tokens.word + tokens.spaced + 1).astype(np.uint64)
+    reading[runs.position] = paired(marks, reading.take(runs.position))
+    return Keys(reading, np.ones_like(tokens.word)), has_site
+
+
+def _with_links(atoms: Keys, variants: bool) -> Keys:
+    links = Phrases.as_ordered(pa.array(LINKS), variants).keys()
+    return Keys(np.append(atoms.value, links.value), np.append(atoms.length, links.length))
+
+
+def _join(atoms: Keys, parts: Ints) -> Hashes:
+    key = atoms.join(parts[:, 0], parts[:, 1])
+    more = np.flatnonzero(parts[:, 3])
+    some = parts.take(more, axis=0).T
+    key.put(more, key[more] + atoms.join(some[2], some[3]) + atoms.join(some[4], some[5]))
+    return key.value
+
+
+def _nested(starts: Ints, stops: Ints, form: Ints, examples: Ints) -> Nesting:
+    """The forms within the example of each, among ranges that are in order of start."""
+    outer = examples[(examples >= 0) & (examples < len(form))]
+    outer = outer[stops[outer] - starts[outer] > 1]
+    first_at = offsets_of(np.bincount(starts, minlength=int(stops.max(initial=0))))
+    counts = first_at[stops[outer]] - first_at[starts[outer]]
+    inner, outer = ranges(first_at[starts[outer]], counts), np.repeat(outer, counts)
+    nested = (stops.take(inner) <= stops.take(outer)) & (inner != outer)
+    return Nesting(form.take(outer[nested]), form.take(inner[nested]))
+
+
+def _with_long_forms(
+    runs: Runs, found: Occurrences, kind: Ints, forms: int, definitions: pa.Table, wanted: Bools
+) -> Occurrences:
+    """Add each long form that fits no pattern, such as "spinal and bulbar muscular atrophy"."""
+    tokens = runs.tokens
+    places = {"start": definitions["long_start"], "end": definitions["long_end"]}
+    numbered = replace(tokens, ids=pa.array(np.arange(len(tokens.ids), dtype=np.int32)))
+    first, stop = token_ranges(numbered, pa.table({"document": definitions["row"], **places}))
+    is_exact = (tokens.start[first] == places["start"].to_numpy()) & (stop - first < 64)
+    is_exact &= np.asarray(pc.equal(tokens.text(first, stop), definitions["meaning"]))
+    # "two-dimensional (2D)" and "intravenously (i.v.)" are no terms.
+    is_noun = has_tag(tokens.tag[stop - 1], "NN", "NNS", "FW", "CD", "VBG")
+    sound = np.flatnonzero(wanted & is_exact & is_noun)
+    place = first[sound] << 8 | (stop - first)[sound]
+
+    opens_one = np.zeros(len(tokens), bool)
+    opens_one[first[sound]] = True
+    near = np.flatnonzero(opens_one.take(found.first) & (kind != Kind.REWORDED.value))
+    near_place = found.first[near].astype(np.int64) << 8 | found.length[near]
+    found.context[near[find(near_place, place) >= 0]] |= _WHOLE_DEFINITION
+    is_new = find(place, near_place[kind[near] == Kind.PLAIN]) < 0
+    new = sound[is_new & (definitions["fit"].to_numpy()[sound] == Fit.WHOLE)]
+    added = (forms + new, first[new], (stop - first)[new], np.full(len(new), _WHOLE_DEFINITION))
+    return Occurrences._make(
+        np.append(column, more.astype(column.dtype))
+        for column, more in zip(found, added, strict=True)
+    )

@@ -7,13 +7,14 @@ key, so "NF kappa B" is found from a definition of "NF-κB", and it is found ins
 """
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from medsift.annotation.acronyms.fit import Fit
-from medsift.core.arrays import Bools, Ints, find, matches, owners, ranges
+from medsift.annotation.acronyms.definitions import Fit
+from medsift.core.arrays import Bools, Ints, find, matches, offsets_of, owners, ranges
 from medsift.text.atoms import Atoms, Phrases
 from medsift.text.keys import Hashes, Keys, paired
 from medsift.text.transliteration import GREEK_LETTERS
@@ -28,17 +29,22 @@ _SUFFIX = r"^(\d+|[A-Z]|[IVX]+|{})$".format("|".join(GREEK_LETTERS))
 _INITIAL, _EPITHET = r"^[A-Z]\.?$", "^[a-z]{4,}$"
 
 
+class Sites(NamedTuple):
+    """Ranges of atoms that may be short forms."""
+
+    start: Ints
+    stop: Ints
+    short: Hashes
+    document: Ints  # -1 before a number: a document that defines CD says nothing of CD4.
+
+    def take(self, which: Bools | Ints) -> "Sites":
+        return Sites._make(column[which] for column in self)
+
+
 @dataclass(frozen=True)
 class Entries:
     short: Hashes = field(default_factory=lambda: np.zeros(0, np.uint64))
     long: Keys = field(default_factory=lambda: Keys.of(pa.array([], pa.string())))
-
-
-@dataclass(frozen=True)
-class Expansion:
-    keys: Keys  # Per atom. A short form's first atom has the long form's key, the rest none.
-    abbreviated: Bools  # Per atom: it opens a short form.
-    inside: Bools  # Per atom: it goes on with a short form, so no phrase may start at it.
 
 
 @dataclass(frozen=True)
@@ -53,53 +59,69 @@ class Glossary:
         )
         return cls(Entries(short, Keys(value, length)))
 
-    def with_own(self, shorts: Phrases, longs: Phrases, document: Ints, fit: Ints) -> "Glossary":
+    def with_own(self, short: Hashes, longs: "LongForms", fit: Ints) -> "Glossary":
         """Add documents' own definitions. Of two for one short form, the first holds."""
-        short = short_keys(shorts)
         trusted = fit >= np.where(find(short, self.corpus.short) >= 0, Fit.WHOLE, Fit.LOOSE)
-        sound = np.flatnonzero(~is_circular(short, longs) & trusted)
-        glossary = self
+        sound = np.flatnonzero(~longs.is_circular(short) & trusted)
+        own, glossary = paired(short, longs.document)[sound], self
         for _ in range(NESTING):
-            long = glossary.phrase_keys(longs, document)
-            glossary = Glossary(self.corpus, Entries(paired(short, document)[sound], long[sound]))
+            glossary = Glossary(self.corpus, Entries(own, longs.keys(glossary)[sound]))
         return glossary
 
-    def phrase_keys(self, phrases: Phrases, document: Ints) -> Keys:
-        atom_document = document[owners(np.diff(phrases.offsets))]
-        return phrases.keys(self.expand(phrases.atoms, atom_document).keys)
+    def expand(self, atoms: Keys, sites: Sites) -> tuple[Keys, Bools]:
+        """Replace the longest short form at each place, left to right.
 
-    def expand(self, atoms: Atoms, document: Ints) -> Expansion:
-        """Replace the longest short form at each place, left to right."""
-        starts, stops, short = _possible_short_forms(atoms)
-        own = find(paired(short, document[starts]), self.own.short)
-        # A document that defines CD says nothing of CD4.
-        own[_glued_numbers(atoms)[stops]] = -1
-        entry = np.where(own >= 0, own + len(self.corpus.short), find(short, self.corpus.short))
-        found = np.flatnonzero(entry >= 0)
-        found = found[_longest_first(starts[found], stops[found])]
-        starts, stops = starts[found], stops[found]
+        Its first atom gets the long form's key, and the rest none. Also says, for each atom and
+        once after the last, whether a cut before it would split a short form.
+        """
+        own = find(paired(sites.short, sites.document), self.own.short)
+        known = find(sites.short, self.corpus.short)
+        entry = np.where(own >= 0, own + len(self.corpus.short), known)
+        sites, entry = sites.take(entry >= 0), entry[entry >= 0]
+        uncut = np.zeros(len(atoms.value) + 1, bool)
+        uncut[ranges(sites.start + 1, sites.stop - sites.start - 1)] = True
 
+        chosen = _longest_first(sites.start, sites.stop)
+        sites, entry = sites.take(chosen), entry[chosen]
         longs = Keys(
             np.append(self.corpus.long.value, self.own.long.value),
             np.append(self.corpus.long.length, self.own.long.length),
         )
-        abbreviated, inside = np.zeros((2, len(atoms.atom)), bool)
-        abbreviated[starts] = True
-        inside[ranges(starts + 1, stops - starts - 1)] = True
-        keys = Keys(atoms.keys.value * ~inside, atoms.keys.length * ~inside)
-        keys.put(starts, longs[entry[found]])
-        return Expansion(keys, abbreviated, inside)
+        keys = Keys(atoms.value.copy(), atoms.length.astype(np.int32))
+        replaced = ranges(sites.start, sites.stop - sites.start)
+        keys.value[replaced], keys.length[replaced] = 0, 0
+        keys.put(sites.start, longs[entry])
+        return keys, uncut
 
 
-def short_keys(shorts: Phrases) -> Hashes:
+class LongForms(NamedTuple):
+    """Long forms as atoms, since they may hold short forms themselves."""
+
+    atoms: Keys
+    offsets: Ints  # Each long form's first atom, then the number of atoms.
+    sites: Sites
+    document: Ints
+
+    @classmethod
+    def of(cls, strings: pa.StringArray, document: Ints, variants: bool) -> "LongForms":
+        phrases = Phrases.as_ordered(strings, variants)
+        sites = find_sites(phrases.atoms, np.repeat(document, np.diff(phrases.offsets)))
+        return cls(phrases.atoms.keys, phrases.offsets, sites, document)
+
+    def keys(self, glossary: Glossary | None = None) -> Keys:
+        """As written, or with the short forms that the glossary knows spelt out."""
+        atoms = glossary.expand(self.atoms, self.sites)[0] if glossary else self.atoms
+        return atoms.join(self.offsets[:-1], self.offsets[1:])
+
+    def is_circular(self, short: Hashes) -> Bools:
+        """Which hold their own short form, and so would never stop growing."""
+        phrase = owners(np.diff(self.offsets))[self.sites.start]
+        return np.bincount(phrase[self.sites.short == short[phrase]], minlength=len(short)) > 0
+
+
+def short_keys(strings: pa.StringArray, variants: bool) -> Hashes:
+    shorts = Phrases.as_ordered(strings, variants)
     return _short_keys(shorts.atoms, shorts.offsets[:-1], shorts.offsets[1:])
-
-
-def is_circular(short: Hashes, longs: Phrases) -> Bools:
-    """Which long forms hold their own short form, and so would never stop growing."""
-    starts, _, held = _possible_short_forms(longs.atoms)
-    phrase = owners(np.diff(longs.offsets))[starts]
-    return np.isin(np.arange(len(short)), phrase[held == short[phrase]])
 
 
 def can_stand_alone(shorts: pa.StringArray) -> Bools:
@@ -116,7 +138,11 @@ def _short_keys(atoms: Atoms, starts: Ints, stops: Ints) -> Hashes:
     return short
 
 
-def _possible_short_forms(atoms: Atoms) -> tuple[Ints, Ints, Hashes]:
+def find_sites(atoms: Atoms, document: Ints, defined: Hashes | None = None) -> Sites:
+    """Where short forms may stand.
+
+    Given the short forms `defined`, paired with their documents, other plain words are left out.
+    """
     opens_word = np.zeros(len(atoms.atom) + 1, bool)
     opens_word[atoms.offsets] = True
     joins = ~opens_word[:-1] | atoms.matching(_SUFFIX)
@@ -124,20 +150,19 @@ def _possible_short_forms(atoms: Atoms) -> tuple[Ints, Ints, Hashes]:
     joins[initials + 1] |= matches(atoms.spellings.take(atoms.atom[initials + 1]), _EPITHET)
     goes_on = np.append(atoms.linked & joins, False)
     # Most atoms are plain words too long to be short forms.
-    start = np.flatnonzero(~atoms.matching("^([A-Za-z][a-z]{5,} ?|)$"))
-    starts, stops = [start], [start + 1]
+    opening = [np.flatnonzero(~atoms.matching("^([A-Za-z][a-z]{5,} ?|)$"))]
     for length in range(1, MAX_ATOMS):
-        start = start[goes_on[start + length]]
-        starts.append(start)
-        stops.append(start + length + 1)
-    all_starts, all_stops = np.concatenate(starts), np.concatenate(stops)
-    return all_starts, all_stops, _short_keys(atoms, all_starts, all_stops)
-
-
-def _glued_numbers(atoms: Atoms) -> Bools:
-    glued = np.append(atoms.matching(r"^\d"), False)
-    glued[atoms.offsets] = False
-    return glued
+        opening.append(opening[-1][goes_on[opening[-1] + length]])
+    start = np.concatenate(opening).astype(np.int32)
+    stop = start + 1 + owners(np.array([len(each) for each in opening]))
+    before_number = np.append(atoms.matching(r"^\d"), False) & ~opens_word
+    owner = np.where(before_number[stop], -1, document[start]).astype(np.int32)
+    sites = Sites(start, stop, _short_keys(atoms, start, stop), owner)
+    if defined is None:
+        return sites
+    symbols = offsets_of(atoms.matching(r"[A-Z\d]"))
+    is_defined = find(paired(sites.short, sites.document), defined) >= 0
+    return sites.take((symbols[stop] > symbols[start]) | is_defined)
 
 
 def _longest_first(starts: Ints, stops: Ints) -> Ints:

@@ -45,3 +45,26 @@ _AFTER_AMOUNTS = """
 """
 COUNTED = UNITS | frozenset(_AFTER_AMOUNTS.split())
 PREPOSITIONS = ("of", "in", "for", "on", "to", "with", "by", "from", "at", "against")
+# Before a number, these report a test: "OR 2.1", "HR = 0.5".
+_STATISTICS = (
+    "OR ORs aOR AOR HR HRs aHR AHR RR RRs aRR IRR CI CIs SD SE SEM IQR MD SMD WMD P N R I2"
+)
+STATISTICS = frozenset(_STATISTICS.split())
+PLACEHOLDERS = frozenset({"N/A", "n/a", "N.A.", "N.S.", "n.s.", "and/or", "AND", "THE"})
+_DATES = """
+    january february march april june july august september october november december
+"""
+MONTHS = frozenset(_DATES.split())
+# A year after any other noun names it, as in "coronavirus disease 2019".
+DATED = frozenset({"may", "spring", "summer", "autumn", "fall", "winter", "year", "period"})
+# The second words of "in vitro" and its like, which are nothing without the first.
+LATIN = ("vitro", "vivo", "situ", "silico", "planta", "utero", "ovo", "novo")
+# Before "of", these count or measure what follows, and make no term with it.
+_AMOUNTS_OF = """
+    amount amounts array cases class cohort combination couple course day days degree degrees
+    evidence extent family form forms fraction frequency group groups half hour hours incidence
+    lack levels lot majority member members minority minutes month months number numbers part parts
+    percent percentage period periods plethora portion prevalence proportion range rate rates series
+    set sets subset total type types week weeks year years
+"""
+QUANTITIES = frozenset(_AMOUNTS_OF.split())

@@ -1,0 +1,191 @@
+"""The occurrences of the listed terms, and what the table says of them: counts, trend, example."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from medsift.annotation.terms.runs import Context, Kind, is_in
+from medsift.core.arrays import Bools, Floats, Ints, encode, offsets_of, ranges
+from medsift.terminology.forms import Reading
+from medsift.text.keys import BASE, Hashes, Keys
+from medsift.text.tokens import Tokens
+
+CONTEXTS = {
+    "whole": Context.WHOLE,
+    "opens": Context.OPENS,
+    "closes": Context.CLOSES,
+    "qualified": Context.AFTER_ADJECTIVE | Context.CLOSES,
+    "determined": Context.AFTER_ARTICLE | Context.CLOSES,
+    "before_of": Context.BEFORE_PREPOSITION,
+    "in_title": Context.IN_TITLE,
+}
+COUNTS = ("frequency", "documents", "alone", "reworded", "dated", "year_sum", *CONTEXTS)
+EXAMPLE_TOKENS = range(10, 41)  # The length of sentence that is preferred.
+EXAMPLE_REACH = 80  # Tokens on either side of the term, past which a sentence is cut.
+TREND_PRIOR = 10  # Documents of the corpus's mean year that are added to each term's own.
+
+_LENGTHS = 256  # More than any occurrence's.
+
+
+class Uses(NamedTuple):
+    """Occurrences of terms in one shard, by term and then in text order."""
+
+    row: Ints
+    first: Ints
+    stop: Ints
+    context: Ints
+    form: Ints
+    alone: Bools  # No longer term covers or cuts it.
+
+
+def find_uses(reading: Reading, row: Ints) -> Uses:
+    """`row` is each form's term, or -1."""
+    found = reading.occurrences(row >= 0)
+    term = row.take(found.form)
+    # Sorting each place with its number in the low bits is several times quicker than `argsort`.
+    order = np.argsort(found.first.astype(np.int64) * _LENGTHS - found.length, kind="stable")
+    order = order.take(
+        np.sort(term.take(order).astype(np.int64) << 32 | np.arange(len(term))) & 2**32 - 1
+    )
+    found, term = found.take(order), term.take(order)
+    first, stop, kind = found.first, found.first + found.length, reading.kind.take(found.form)
+
+    is_reworded = kind == Kind.REWORDED.value
+    bridges = ~is_reworded & (kind != Kind.PLAIN.value)
+    within = np.zeros(len(reading.shard.tokens) + 1, bool)  # A cut here would split a bridge.
+    within[ranges(first[bridges] + 1, found.length[bridges] - 1)] = True
+    # "quality of life" is no rewording of "life quality".
+    counts = ~is_reworded
+    seen = offsets_of(within)
+    counts[is_reworded] = seen[stop[is_reworded]] == seen[first[is_reworded] + 1]
+    # "COVID-19 infection" is one use of COVID-19, not two.
+    place = term.astype(np.int64) << 32
+    reached = np.maximum.accumulate((place | stop) * counts)
+    counts[1:] &= (place | stop)[1:] > reached[:-1]
+
+    # Neither "poor quality" nor "life scores" stands alone in "poor quality of life scores".
+    free = np.flatnonzero(counts & ~is_reworded & (bridges | ~(within[first] | within[stop])))
+    reach = np.zeros(len(within) + 1, stop.dtype)  # One place on: the furthest stop from here.
+    np.maximum.at(reach, first[free] + 1, stop[free])
+    before = np.maximum.accumulate(reach).take(first[free])
+    alone = np.zeros(len(term), bool)
+    alone[free] = (before < stop[free]) & (reach.take(first[free] + 1) == stop[free])
+    columns = (term, first, stop, found.context, found.form, alone)
+    return Uses._make(column.compress(counts) for column in columns)
+
+
+def count_uses(reading: Reading, uses: Uses) -> tuple[Ints, dict[str, Ints]]:
+    """The terms that a shard has, and each of `COUNTS` for them."""
+    document = reading.shard.tokens.document.take(uses.first)
+    opens_term = np.diff(uses.row, prepend=-1) != 0
+    opens_document = opens_term | (np.diff(document, prepend=-1) != 0)
+    years = reading.shard.years.take(document) * opens_document
+    columns = {
+        "frequency": np.ones(len(document), bool),
+        "documents": opens_document,
+        "alone": uses.alone,
+        "reworded": reading.kind.take(uses.form) == Kind.REWORDED.value,
+        "dated": years > 0,
+        "year_sum": years,
+        **{name: is_in(uses.context, flags) for name, flags in CONTEXTS.items()},
+    }
+    firsts = np.flatnonzero(opens_term)
+    counts = {name: np.add.reduceat(each, firsts, dtype=np.int32) for name, each in columns.items()}
+    return uses.row.take(firsts), counts
+
+
+class Examples(NamedTuple):
+    """One shard's best sentence for each of its terms."""
+
+    row: Ints
+    merit: Hashes
+    first: Ints
+    stop: Ints
+
+
+def find_examples(reading: Reading, uses: Uses, spellings: Hashes) -> Examples:
+    """Prefers the name shown, then a definition, a moderate length, a whole phrase and no title.
+
+    `spellings` are the keys of the names' letters, without spaces.
+    The sentence's own hash breaks ties, so that the choice does not depend on the corpus's order.
+    """
+    tokens = reading.shard.tokens
+    row, first, stop, context, *_ = (column.compress(uses.alone) for column in uses)
+    offsets, sentence = tokens.sentence_offsets, tokens.sentence.take(first)
+    sizes = np.diff(offsets)
+    is_moderate = (sizes >= EXAMPLE_TOKENS.start) & (sizes < EXAMPLE_TOKENS.stop)
+    written = Keys.of(tokens.words)[tokens.word]
+    rank = np.zeros(len(row), np.uint8)
+    for preferred in (
+        written.join(first, stop).value == spellings.take(row),
+        is_in(context, Context.DEFINES),
+        is_moderate.take(sentence),
+        is_in(context, Context.WHOLE),
+        ~is_in(context, Context.IN_TITLE),
+    ):
+        rank = rank * np.uint8(2) + preferred
+    hashes = written.join(offsets[:-1], offsets[1:]).value * np.uint64(BASE)
+    merit = rank.astype(np.uint64) << np.uint64(58) | (hashes >> np.uint64(7)).take(sentence) | 1
+
+    firsts = np.flatnonzero(np.diff(row, prepend=-1))
+    is_best = merit == np.repeat(
+        np.maximum.reduceat(merit, firsts), np.diff(firsts, append=len(row))
+    )
+    best = np.flatnonzero(is_best)
+    best = best[np.diff(row[best], prepend=-1) != 0]
+    return Examples(
+        row[best],
+        merit[best],
+        np.maximum(offsets[sentence[best]], first[best] - EXAMPLE_REACH),
+        np.minimum(offsets[sentence[best] + 1], stop[best] + EXAMPLE_REACH),
+    )
+
+
+@dataclass
+class BestExamples:
+    """Each term's best sentence so far."""
+
+    merit: Hashes
+    place: Ints  # Per term: its row of `sentences`.
+    sentences: pa.Table
+
+    @classmethod
+    def for_terms(cls, terms: int) -> "BestExamples":
+        sentences = pa.table({"example": [""], "example_document": [""]})
+        return cls(np.zeros(terms, np.uint64), np.zeros(terms, np.intp), sentences)
+
+    def update(self, tokens: Tokens, found: Examples) -> None:
+        better = found.merit > self.merit.take(found.row)
+        row, merit, first, stop = (column[better] for column in found)
+        sentence, distinct = encode(first << 32 | stop)
+        first, stop = first[distinct], stop[distinct]
+        self.merit[row], self.place[row] = merit, len(self.sentences) + sentence
+        columns = [tokens.text(first, stop), tokens.ids.take(tokens.document[first])]
+        self.sentences = pa.concat_tables(
+            [self.sentences, pa.table(columns, schema=self.sentences.schema)]
+        )
+        if len(self.sentences) > 2 * len(self.place):
+            used, self.place = np.unique(self.place, return_inverse=True)
+            self.sentences = self.sentences.take(used)
+
+    def of(self, rows: Ints) -> pa.Table:
+        return self.sentences.take(self.place[rows])
+
+
+def trends(dated: Ints, year_sum: Ints, documents_by_year: Ints) -> Floats:
+    """The yearly change in log2 of each term's share of the documents; NaN without two years.
+
+    It is the slope of a Poisson regression, which depends on a term's documents only through
+    their mean year. Adding documents of the corpus's mean year shrinks a rare term's slope to 0.
+    """
+    years = np.flatnonzero(documents_by_year)
+    if len(years) < 2:
+        return np.full(len(dated), np.nan)
+    centre = np.average(years, weights=documents_by_year[years])
+    mean = (year_sum - dated * centre) / (dated + TREND_PRIOR)
+    slopes = np.sinh(np.linspace(-7, 7, 2001)) / 50
+    powers = np.outer(slopes, years - centre)
+    weights = documents_by_year[years] * np.exp2(powers - powers.max(axis=1, keepdims=True))
+    return np.interp(mean, weights @ (years - centre) / weights.sum(axis=1), slopes)

@@ -1,0 +1,175 @@
+"""Decides which candidates are terms, and which of them are one term.
+
+Candidates that name one MeSH concept share a row. A linked phrase is a term only if it is a unit.
+A fragment, which stands as a phrase of its own hardly ever, is none.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from medsift.annotation.concepts.linker import ConceptLinker
+from medsift.annotation.terms.runs import Kind
+from medsift.annotation.terms.stop_list import QUANTITIES
+from medsift.core.arrays import Bools, Ints, among, encode, find, matches
+from medsift.ontology.thesaurus import Form, Thesaurus, has
+from medsift.terminology.forms import choose_names, list_variants, sums
+from medsift.text.atoms import WORDS
+from medsift.text.keys import Hashes
+
+LEAST_WHOLE = 0.02  # Less often than this, a phrase stands whole only through a tagging error.
+# "X of Y" is a unit when it is frequent, is seldom part of a longer phrase or written "Y X", and
+# makes up a fair share of its words' uses: frequency / sqrt(frequency of X * frequency of Y).
+UNIT_FREQUENCY = 5
+UNIT_FREEDOM = 0.25
+UNIT_COHESION = 0.05
+
+_BARE_ACRONYM = r"^[^a-z ]{1,5}s?$"
+_TWO_LETTERS = r"^\pL[./&-]?\pL\.?$|^\p{Lu}\p{Lu}s$"
+
+Frequencies = Callable[[Hashes], Ints]
+
+
+class Selection(NamedTuple):
+    terms: pa.Table  # term, variants, key (of the name shown), concept (a row of MeSH, or -1).
+    keys: pa.Table  # key, and its `row` of `terms`.
+    linked: pa.Table  # text, concept: every form that MeSH has, listed or not.
+
+
+def select_terms(
+    forms: pa.Table,
+    mesh: Thesaurus,
+    known_units: Hashes,
+    frequencies: Frequencies,
+    min_frequency: int,
+    variants: bool,
+) -> Selection:
+    """From the rows of `WRITTEN_FORMS`. `frequencies` counts any candidate of the corpus."""
+    text = forms["text"].combine_chunks()
+    normalised = forms["literal"].to_numpy() if variants else WORDS.keys(text).value
+    forms = forms.append_column("normalised", [normalised])
+    forms = forms.append_column("concept", [_link(forms, mesh)])
+    forms = forms.filter(_admitted(forms, known_units, frequencies))
+
+    key, first = encode(forms["key"].to_numpy())
+    concept = _commonest_concepts(forms, key)
+    own = np.arange(len(first)) + len(mesh.concepts)
+    term = encode(np.where((concept >= 0) & variants, concept, own))[0].take(key)
+    names = choose_names(forms, term, _is_heading(forms, concept.take(key), mesh))
+    term, names = _merge_look_alikes(forms, term, names, variants)
+
+    text = forms["text"].combine_chunks()
+    terms = pa.table(
+        {
+            "term": text.take(names),
+            "variants": list_variants(forms, term),
+            "key": forms["normalised"].take(names),
+            "concept": concept.take(key.take(names)),
+        }
+    )
+    listed = _listed(terms, forms, term) & (sums(forms, "frequency", term) >= min_frequency)
+    row = (np.cumsum(listed, dtype=np.int32) - 1).take(term[first])
+    keys = pa.table({"key": forms["key"].take(first), "row": row})
+    linked = pa.table({"text": text, "concept": concept.take(key)}).filter(concept.take(key) >= 0)
+    return Selection(terms.filter(listed), keys.filter(listed[term[first]]), linked)
+
+
+def _link(forms: pa.Table, mesh: Thesaurus) -> Ints:
+    """Per form: the row of MeSH that has it as a name, or -1."""
+    entry = mesh.lexicon.find(forms["normalised"].to_numpy())
+    found = np.flatnonzero((entry >= 0) & (forms["kind"].to_numpy() != Kind.REWORDED))
+    text = forms["text"].combine_chunks().take(found)
+    entry = mesh.choose(entry[found], text)
+    # What the corpus says that an acronym means goes before what MeSH says.
+    is_defined = (forms["key"].to_numpy() != forms["literal"].to_numpy())[found]
+    sound = (entry >= 0) & ~(is_defined & matches(text, _BARE_ACRONYM))
+    # "fall" is seldom an accident. Without context, a word must be a heading or be trusted.
+    is_heading = has(mesh.forms(entry), Form.HEADING) & matches(text, "^.?[a-z]+$")
+    doubtful = np.flatnonzero(sound & ~is_heading & ~matches(text, " "))
+    sound[doubtful] = ConceptLinker(mesh).trusts(text.take(doubtful))
+    concept = np.full(len(forms), -1, np.int32)
+    concept[found[sound]] = mesh.rows(entry[sound])
+    return concept
+
+
+def _admitted(forms: pa.Table, known_units: Hashes, frequencies: Frequencies) -> Bools:
+    """Leaves out the linked phrases that are no units, and the rewordings of no plain term."""
+    key, _ = encode(forms["key"].to_numpy())
+    kind, text = forms["kind"].to_numpy(), forms["text"].combine_chunks()
+    is_linked, is_reworded = kind == Kind.LINKED, kind == Kind.REWORDED
+    vouches = (~is_linked & ~is_reworded) | (forms["concept"].to_numpy() >= 0)
+    vouches[is_linked] |= find(forms["normalised"].to_numpy()[is_linked], known_units) >= 0
+    vouches[is_linked] |= _behaves_as_unit(forms.filter(is_linked), frequencies)
+    admitted: Bools = (np.bincount(key, vouches) > 0).take(key)
+    units = text.filter(admitted & (is_linked | (kind == Kind.DEFINED)))
+    admitted[is_reworded] &= find(text.filter(is_reworded), units) < 0
+    return admitted
+
+
+def _behaves_as_unit(linked: pa.Table, frequencies: Frequencies) -> Bools:
+    """Per linked form: it is the commonest form of a phrase like "mode of action"."""
+    key, first = encode(linked["key"].to_numpy())
+    frequency, text = sums(linked, "frequency", key), linked["text"].combine_chunks().take(first)
+    freedom = np.minimum(sums(linked, "opens", key), sums(linked, "closes", key))
+    tried = (frequency >= UNIT_FREQUENCY) & (freedom >= UNIT_FREEDOM * frequency)
+    tried = np.flatnonzero(tried & matches(text, "^[^ ]+ of [^ ]+( [^ ]+)?$"))
+    sides = pc.split_pattern(text.take(tried), " of ", max_splits=1).flatten()
+    keys = WORDS.keys(sides)
+    left, right = keys[np.arange(0, len(sides), 2)], keys[np.arange(1, len(sides), 2)]
+    asked = np.concatenate([left.value, right.value, (right + left).value])
+    of_left, of_right, turned = frequencies(asked).reshape(3, -1)
+    frequency = frequency[tried]
+    is_unit = (frequency >= UNIT_COHESION * np.sqrt(of_left * of_right)) & (of_left * of_right > 0)
+    is_unit &= frequency >= 0.8 * turned  # Which counts the phrase itself, as a rewording.
+    is_unit &= ~among(pc.utf8_lower(sides), QUANTITIES)[::2]
+    found = np.zeros(len(linked), bool)
+    found[first[tried[is_unit]]] = True
+    return found
+
+
+def _commonest_concepts(forms: pa.Table, key: Ints) -> Ints:
+    """Per key: the concept of its commonest form that MeSH has, or -1."""
+    concept = forms["concept"].to_numpy()
+    linked = np.flatnonzero(concept >= 0)[::-1]
+    chosen = np.full(int(key.max(initial=-1)) + 1, -1, np.int32)
+    chosen[key[linked]] = concept[linked]
+    return chosen
+
+
+def _is_heading(forms: pa.Table, concept: Ints, mesh: Thesaurus) -> Bools:
+    """Which forms are an acronym that MeSH itself prefers, as it does COVID-19 and DNA."""
+    text = forms["text"].combine_chunks()
+    found: Bools = (concept >= 0) & (forms["key"].to_numpy() != forms["literal"].to_numpy())
+    headings = mesh.concepts["name"].take(concept[found])
+    found[found] = np.asarray(pc.equal(text.filter(found), headings)) & matches(headings, "^[^ ]+$")
+    return found
+
+
+def _merge_look_alikes(
+    forms: pa.Table, term: Ints, names: Ints, variants: bool
+) -> tuple[Ints, Ints]:
+    """No reader could tell apart two rows "MS patients", so the rarer joins the commoner."""
+    order = np.argsort(-sums(forms, "frequency", term), kind="stable")
+    text = forms["text"].combine_chunks().take(names[order])
+    number, first = encode(pc.utf8_lower(text) if variants else text)
+    merged = np.empty_like(number)
+    merged[order] = number
+    return merged.take(term), names[order[first]]
+
+
+def _listed(terms: pa.Table, forms: pa.Table, term: Ints) -> Bools:
+    text, in_mesh = terms["term"].combine_chunks(), terms["concept"].to_numpy() >= 0
+    frequency, whole = sums(forms, "frequency", term), sums(forms, "whole", term)
+    is_unit = np.bincount(term, forms["is_linked"].to_numpy()) > 0
+    is_name = in_mesh | is_unit | (sums(forms, "definitions", term) > 0)
+    listed: Bools = is_name | (whole >= np.maximum(1, LEAST_WHOLE * frequency))
+    listed &= in_mesh | ~matches(text, _TWO_LETTERS)
+    # One "Arabidopsis thaliana seedlings" must not hide the only "Arabidopsis thaliana".
+    hidden = text.filter(in_mesh & (whole == 0) & matches(text, " "))
+    once = np.flatnonzero(listed & ~is_name & (frequency == 1))
+    modifiers = pc.replace_substring_regex(text.take(once), " [a-z]{4,}$", "")
+    listed[once[find(modifiers, hidden) >= 0]] = False
+    return listed

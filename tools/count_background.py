@@ -1,0 +1,131 @@
+"""Builds the bundled background: how words, terms and acronyms behave in biomedical abstracts.
+
+    PYTHONPATH=tests python tools/count_background.py $MEDSIFT_DATA
+
+The abstracts are a mix of Medline at large, clinical medicine, human genetics and plant science.
+None is from NLM's 2021 file or from GENIA, on which the ranking is measured.
+"""
+
+import csv
+import re
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from benchmarks.inputs import nlm_files
+from medsift.annotation.terms.settings import TermSettings
+from medsift.api.terms import find_acronyms, find_shards, tag_tokens
+from medsift.core.accounting import Tally
+from medsift.core.bundled import BUNDLED_MESH
+from medsift.core.database import connect
+from medsift.core.saving import save_model
+from medsift.io.readers.abstracts import read_abstracts
+from medsift.ontology.thesaurus import bundled_mesh
+from medsift.terminology.background import BUNDLED, FORMAT_VERSION, KIND, WORD_COUNTS, Background
+from medsift.terminology.extractor import Corpus
+from medsift.text.atoms import WORDS, uninverted
+
+WORD_DOCUMENTS, TERM_DOCUMENTS, ACRONYM_DOCUMENTS = 5, 4, 3
+
+
+def abstracts(data):
+    sources = {
+        nlm_files()[0]: 1,
+        data / "acronyms/ab3p.jsonl.gz": 1,
+        data / "acronyms/schwartz-hearst.jsonl.gz": 1,
+        data / "linking/bc5cdr-train.pubtator.gz": 1,
+        data / "linking/bc5cdr-dev.pubtator.gz": 1,
+        data / "human/abstracts.tsv.gz": 2,
+        data / "arabidopsis/other-plants-2.tsv.gz": 15,
+    }
+    genia = pd.read_csv(data / "terms/genia.tsv.gz", sep="\t", quoting=csv.QUOTE_NONE, dtype=str)
+    measured = {*genia.iloc[:, 0], *(record.id for record in read_abstracts(nlm_files()[1]))}
+    records = {
+        record.id: (record.title, record.abstract)
+        for path, every in sources.items()
+        for record in list(read_abstracts(path))[::every]
+        if record.abstract
+        and record.id not in measured
+        and not re.search("(Department|University) of", record.abstract)  # An address crept in.
+    }
+    return pd.DataFrame(records.values(), columns=["title", "abstract"])
+
+
+def keys_of(names):
+    codes, distinct = names.factorize()
+    return WORDS.keys(pa.array(list(distinct))).value[codes]
+
+
+def count_words(documents):
+    tokens = tag_tokens(documents)
+    tokens = tokens[tokens.token.str.fullmatch("[A-Za-z]+")]
+    by_word = tokens.assign(in_title=tokens.sentence == 0).groupby(keys_of(tokens.token))
+    words = by_word.agg(
+        word=("token", "first"),
+        frequency=("token", "size"),
+        documents=("document", "nunique"),
+        in_title=("in_title", "sum"),
+    )
+    words = words[words.documents >= WORD_DOCUMENTS].join(count_in_mesh()).fillna(0)
+    return words.astype(dict.fromkeys(WORD_COUNTS, "int32")).sort_values("word")
+
+
+def count_in_mesh():
+    """How many descriptors have a name of several words that a word opens, or closes."""
+    mesh = pd.read_parquet(BUNDLED_MESH)
+    names = pd.concat([mesh.heading, mesh.entry_terms.explode().dropna()])
+    words = pd.Series(uninverted(pa.array(list(names))).to_pylist(), names.index).str.split()
+    words = words[words.str.len() > 1]
+    ends = {"opens_mesh": words.str[0], "closes_mesh": words.str[-1]}
+    descriptor = pd.Series(words.index)
+    return pd.DataFrame(
+        {name: descriptor.groupby(keys_of(end)).nunique() for name, end in ends.items()}
+    )
+
+
+def count_terms(documents):
+    """Every term's documents, under each way in which it is often written."""
+    none = pa.array([], pa.string())
+    terms = pa.table({"term": none, "documents": none.cast("int32"), "is_unit": none.cast("bool")})
+    blank = Background(1, pa.table({}), terms, pa.table({"short": none, "long": none}))
+    settings = TermSettings(min_frequency=TERM_DOCUMENTS)
+    with connect() as database:
+        corpus = Corpus(
+            find_shards(documents), settings, database, bundled_mesh(), background=blank
+        )
+        found = corpus.describe(Tally(""))[0].to_pandas()
+    found = found[found.documents >= TERM_DOCUMENTS]
+    found["is_unit"] = found.term.str.fullmatch(r"[^ ]+ of [^ ]+( [^ ]+)?") & (
+        found.documents >= 10
+    )
+    synonyms = found[found.mesh != ""].assign(term=found.variants.str.split("|").str[:4])
+    synonyms = synonyms.explode("term").query("not term.str.contains(' of | and | or ')")
+    found = pd.concat([found, synonyms.assign(is_unit=False)])
+    found = found[~pd.Index(keys_of(found.term)).duplicated()].astype({"documents": np.int32})
+    return found[["term", "documents", "is_unit"]].sort_values("term")
+
+
+def count_senses(documents):
+    pairs = find_acronyms(documents)
+    senses = pairs.groupby([keys_of(pairs.short), keys_of(pairs.long)]).agg(
+        short=("short", "first"), long=("long", "first"), documents=("document", "nunique")
+    )
+    return senses[senses.documents >= ACRONYM_DOCUMENTS][["short", "long"]].sort_values("short")
+
+
+def main(data):
+    documents = abstracts(data)
+    frames = {"words": count_words, "terms": count_terms, "acronyms": count_senses}
+    parts = {"size": len(documents)}
+    for name, count in frames.items():
+        table = pa.Table.from_pandas(count(documents), preserve_index=False)
+        types = [pa.string() if it == pa.large_string() else it for it in table.schema.types]
+        parts[name] = table.cast(pa.schema(zip(table.column_names, types, strict=True)))
+    save_model(BUNDLED, KIND, FORMAT_VERSION, parts)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
