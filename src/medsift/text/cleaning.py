@@ -33,7 +33,7 @@ _HEADING = re.compile(r"<((?:jats:)?title|h[1-6])>([^<]{0,100})</\1>", re.IGNORE
 # White space between the elements of a formula is layout: <mi>T</mi> <mn>2</mn> is T2.
 _FORMULA_GAP = re.compile(r"(</?(?:mml:)?m(?!ath)\w+/?>)\s+(?=</?(?:mml:)?m(?!ath))")
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z]\w{1,30};)")
-_INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f\xad\u200b\u2060-\u2064\ufeff]")
+_INVISIBLE = re.compile("\x1b\\[[\\d;]*m|[\0-\x08\x0e-\x1b\x7f\xad\u200b\u2060-\u2064\ufeff]")
 
 # A label needs one of these words, in the singular or the plural.
 _LABEL_WORDS = frozenset(

@@ -165,6 +165,11 @@ def test_every_json_layout_of_pandas(read, orient, indent):
     assert read(frame.to_json(orient=orient, indent=indent)) == [("1", "A", "One."), ("2", "B")]
 
 
+def test_json_by_column_with_a_cell_missing_and_a_note_beside(read):
+    content = {"note": "x", "pmid": {"0": 1, "1": 2}, "title": {"1": "B"}, "abstract": {"0": "A."}}
+    assert read(json.dumps(content)) == [("1", "", "A."), ("2", "B")]
+
+
 @pytest.mark.parametrize(
     "abstract",
     [["One", "Two."], {"AIM": "One", "RESULTS": "Two."}, [{"@Label": "A", "#text": "One"}, "Two."]],

@@ -104,21 +104,22 @@ def test_blocks_and_cores_do_not_change_the_records(read, monkeypatch, block, wo
     assert plain(read(content, workers)) == [(str(n), f"Title {n} β") for n in range(20)]
 
 
-def test_abridging_changes_no_record(read, monkeypatch):
+def test_skimming_changes_no_record(read, monkeypatch):
     cited = '<ReferenceList><Reference><ArticleId IdType="doi">10.1/cited</ArticleId></Reference>'
     own = '<ArticleIdList><ArticleId IdType="doi">10.1/own</ArticleId></ArticleIdList>'
     heading = '<MeshHeading><DescriptorName UI="D1">R &amp; D</DescriptorName></MeshHeading>'
     content = article_set(
         article(1, " ", inside="<VernacularTitle>Leber</VernacularTitle>" + AUTHORS),
-        article(2, abstract="Text.", after=f"<MeshHeadingList>{heading}</MeshHeadingList>"),
-        article(3).replace("</PubmedData>", f"{own}</PubmedData>"),
-        article(4, inside='<ELocationID ValidYN="Y" EIdType="doi">10.1/early</ELocationID>'),
+        article(2, abstract="<i>A</i> &lt;", after=f"<MeshHeadingList>{heading}</MeshHeadingList>"),
+        article(3, version=2).replace("</PubmedData>", f"{own}</PubmedData>"),
+        article(4, inside='<ELocationID EIdType="doi">10.1/early</ELocationID>'),
+        article(5, abstract='<AbstractText Label="A"/><AbstractText>B</AbstractText>'),
     ).replace("</PubmedData>", f"{cited}</ReferenceList></PubmedData>")
-    abridged = read(content)
-    assert [record.doi for record in abridged] == ["", "", "10.1/own", "10.1/early"]
-    assert (abridged[0].title, abridged[1].mesh) == ("Leber", ["R & D"])
-    monkeypatch.setattr(pubmed_xml, "_abridged", bytes)
-    assert read(content) == abridged
+    skimmed = read(content := content.replace("<PubDate>", "<PubDate><Year>2020</Year>"))
+    assert [record.doi for record in skimmed] == ["", "", "10.1/own", "10.1/early", ""]
+    assert (skimmed[0].title, skimmed[1].mesh) == ("Leber", ["R & D"])
+    monkeypatch.setattr(pubmed_xml, "_skim", lambda *_: None)
+    assert read(content) == skimmed
 
 
 def test_replies_appended_to_one_file(read):

@@ -67,7 +67,7 @@ def _record(path: Path, row: Row) -> Record:
         "" if cell and len(cell) < 30 and cell.lower() in _MISSING else cell for cell in row
     ]
     given, own_id = _identifier(path, pmid), _identifier(path, own_id)
-    if given.isascii() and given.isdecimal() and len(given) <= 12:
+    if given.isdecimal() and len(given) <= 12:
         number, given = int(given), ""  # 0 stands for none.
     else:
         number = 0 if given or own_id or not (url or extra) else pmid_in(f"{url}\n{extra}")

@@ -79,7 +79,7 @@ def read_medline(path: Path) -> Iterator[Record]:
 def read_ris(path: Path) -> Iterator[Record]:
     # A wrapped line may start with "CI - ", so a tag must be spaced as the file's first one is.
     gap = re.findall(r"TY(\s*)-", read_head(path).decode(errors="replace"))[0]
-    tag = re.compile(rf"(?!\d)([A-Z0-9]{{2}})(?:{gap}|  )-(?:\s|$)")
+    tag = re.compile(rf"(?!\d)([A-Z0-9]{{2}})(?:{gap}|\s\s)[-–](?:\s|$)")
     for fields in _split(path, tag, _at_second("TY"), last="ER"):
         source = fields.text("DB DP").lower() + " ".join(re.findall(r"www\.\w+", fields.text("UR")))
         tags = [tag for name, tag in _PMID_TAGS.items() if re.search(name, source)][:1]

@@ -1,5 +1,10 @@
-"""Reads PubMed XML: baseline and update files, books, and what efetch returns."""
+"""Reads PubMed XML: baseline and update files, books, and what efetch returns.
 
+Building the tree of authors, grants and references would be most of the work. So an ordinary
+article is skimmed for its few fields, and only the other records go whole through the parser.
+"""
+
+import html
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -26,8 +31,10 @@ _FIELDS = (
     *("PublicationType", "CommentsCorrections", "ELocationID"),
 )
 _OPENING, _CLOSING = b"<PubmedArticle>", b"</PubmedArticle>"
-_LOCATION = re.compile(rb"<ELocationID[^>]*>[^<]*</ELocationID>")
-_HEADING = re.compile(rb"<DescriptorName[^>]*+(?<!/)>([^<]*)")
+_PMID = re.compile(rb'\s*<MedlineCitation[^>]*>\s*<PMID Version="(\d)">(\d{1,12})</PMID>')
+_DATE = re.compile(rb"<PubDate>\s*<(?:Year|MedlineDate)>([^<]*)")
+_SECTION = re.compile(rb"\s*<AbstractText[^>]*+(?<!/)>")
+_HEADING = re.compile(r"<DescriptorName[^>]*+(?<!/)>([^<]+)")
 
 
 def read_blocks(path: Path, root: str) -> Iterator[xml.Block]:
@@ -37,8 +44,24 @@ def read_blocks(path: Path, root: str) -> Iterator[xml.Block]:
 
 def parse_block(block: xml.Block) -> list[Record]:
     """Its articles, books and deletions, in order."""
+    data = block.data
     records: list[Record] = []
-    for element in replace(block, data=_abridged(block.data)).parse():
+    done = 0
+    if block.encoding.upper() == b"UTF-8" and not _has_declaration(data):
+        start = data.find(_OPENING)
+        while start >= 0:
+            following = data.find(_OPENING, start + 1)
+            end = data.rfind(_CLOSING, start, following if following > 0 else None)
+            if end > 0 and (record := _skim(block, data[start + len(_OPENING) : end])):
+                records += [*_parse(block, data[done:start]), record]
+                done = end + len(_CLOSING)
+            start = following
+    return records + _parse(block, data[done:])
+
+
+def _parse(block: xml.Block, data: bytes) -> list[Record]:
+    records: list[Record] = []
+    for element in replace(block, data=data).parse() if data.strip() else ():
         if element.tag in _DELETIONS:
             records += (_citation(block.path, pmid, deletion=True) for pmid in element.iter("PMID"))
         elif element.tag in RECORDS or element.tag in _BOOKS:
@@ -49,20 +72,6 @@ def parse_block(block: xml.Block) -> list[Record]:
     return records
 
 
-def _abridged(data: bytes) -> bytes:
-    """Cut each article down to the elements that are read, since parsing is most of the work."""
-    if _has_declaration(data):
-        return data
-    pieces = []
-    position = 0
-    while (start := data.find(_OPENING, position)) >= 0 and (end := data.find(_CLOSING, start)) > 0:
-        if data.find(_OPENING, start + 1, end) > 0:  # One was cut off: let the parser say so.
-            break
-        pieces += [data[position:start], _OPENING, *_used_elements(data, start, end)]
-        position = end
-    return b"".join([*pieces, data[position:]])
-
-
 def _has_declaration(data: bytes) -> bool:
     """Whether "<!" occurs: in a comment or CDATA section, what looks like a tag may be none."""
     place = data.find(b"!")  # Far quicker to find than a string that starts with "<".
@@ -71,32 +80,54 @@ def _has_declaration(data: bytes) -> bool:
     return place >= 0
 
 
-def _used_elements(data: bytes, start: int, end: int) -> list[bytes]:
-    if (references := data.find(b"<ReferenceList", start, end)) > 0:
-        end = references  # They have DOIs of their own.
+def _skim(block: xml.Block, article: bytes) -> Record | None:
+    """The record of an article written as NLM writes most, and not retracted. Otherwise None."""
+    pmid, date = _PMID.match(article), _DATE.search(article)
+    title, after = _inside(article, b"<ArticleTitle>", b"</ArticleTitle>", 0)
+    end = article.find(b"</MedlineCitation>", after)
+    if not (pmid and date and title and end > 0) or article.find(b"Retract", 0, end) >= 0:
+        return None
+    abstract, after = _inside(article, b"<Abstract>", b"</Abstract>", after, end)
+    headings, _ = _inside(article, b"<MeshHeadingList>", b"</MeshHeadingList>", after, end)
+    references = article.find(b"<ReferenceList", end)  # They have DOIs of their own.
+    doi, _ = _inside(
+        article, b'<ArticleId IdType="doi">', b"</", end, references if references > 0 else None
+    )
+    *sections, rest = abstract.split(b"</AbstractText>")
+    texts = [part[opening.end() :] for part in sections if (opening := _SECTION.match(part))]
+    if len(texts) < len(sections) or b"<AbstractText" in rest:
+        return None
+    title_text = _decode(block, title)
+    if not title_text.strip() or (not doi and b'EIdType="doi"' in article):
+        return None
+    mesh = _HEADING.findall(headings.decode(errors="replace"))
+    return Record(
+        pmid[2].decode(),
+        title_text,
+        [_decode(block, text).replace("\n", " ") for text in texts],
+        year_in(date[1].decode(errors="replace")),
+        list(map(html.unescape, mesh)) if b"&" in headings else mesh,
+        int(pmid[2]),
+        _decode(block, doi).strip(),
+        int(pmid[1]),
+        from_pubmed=True,
+    )
 
-    def element(opening: bytes, closing: bytes) -> bytes:
-        first = data.find(opening, start, end)
-        last = data.find(closing, first, end) if first > 0 else -1
-        return data[first : last + len(closing)] if last > 0 else b""
 
-    title = element(b"<ArticleTitle", b"</ArticleTitle>")
-    headings = _HEADING.findall(element(b"<MeshHeadingList", b"</MeshHeadingList>"))
-    used = [
-        element(b"<PMID", b"</PMID>"),
-        element(b"<PubDate", b"</PubDate>"),
-        title,
-        element(b"<Abstract>", b"</Abstract>"),
-        element(b'<ArticleId IdType="doi"', b"</ArticleId>")
-        or b"".join(_LOCATION.findall(data, start, end)),
-        *[b"<DescriptorName>%s</DescriptorName>" % heading for heading in headings],
-    ]
-    if len(title) < 100 and not re.search(rb">\s*[^<\s]", title):
-        used.append(element(b"<VernacularTitle", b"</VernacularTitle>"))
-    if data.find(b"Retract", start, end) > 0:
-        used.append(element(b"<PublicationTypeList", b"</PublicationTypeList>"))
-        used.append(element(b"<CommentsCorrectionsList", b"</CommentsCorrectionsList>"))
-    return used
+def _inside(
+    data: bytes, opening: bytes, closing: bytes, start: int, end: int | None = None
+) -> tuple[bytes, int]:
+    """The content of the first such element from `start` on, and the place to search on from."""
+    first = data.find(opening, start, end)
+    last = data.find(closing, first + len(opening), end) if first >= 0 else -1
+    return (data[first + len(opening) : last], last) if last >= 0 else (b"", start)
+
+
+def _decode(block: xml.Block, content: bytes) -> str:
+    text = content.decode(errors="replace")
+    if "<" in text or "&" in text or "\r" in text or "\ufffd" in text:
+        return _text(xml.Block(block.path, content, b"", block.encoding).parse())
+    return text
 
 
 def _record(path: Path, article: etree._Element) -> Record:

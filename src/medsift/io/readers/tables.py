@@ -158,7 +158,8 @@ def _by_field(rows: Iterable[Row], columns: Columns) -> Iterator[Row]:
             if name in record:
                 yield _from_object(record, columns)
                 record = {}
-            record[name] = "; ".join(filter(None, map(str.strip, row[1:])))
+            is_prose = _places(columns, (name,)).keys() & set(columns.prose)
+            record[name] = ", ".join(filter(str.strip, row[1 : None if is_prose else 2]))
     yield _from_object(record, columns)
 
 
@@ -298,18 +299,21 @@ def _objects(value: Any, columns: Columns) -> list[Any]:
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
         rows = [row if isinstance(row, list) else [row] for row in value["data"]]
         return [dict(zip(value["columns"], row, strict=False)) for row in rows]
-    nested = bool(parts) and all(isinstance(part, dict) for part in parts)
-    if not _places(columns, tuple(value)):
-        if nested and _places(columns, tuple(parts[0])):
+    if not (places := _places(columns, tuple(value))):
+        if parts and all(isinstance(p, dict) and _places(columns, tuple(p)) for p in parts):
             return [{"key": key, **part} for key, part in value.items()]
         lists = (part for part in parts if isinstance(part, list) and part)
         return next((part for part in lists if isinstance(part[0], dict)), [value])
-    if nested and (len(parts) > 1 or all(map(str.isdecimal, parts[0]))):
-        if all(part.keys() == parts[0].keys() for part in parts):
-            return [{name: part[row] for name, part in value.items()} for row in parts[0]]
-    elif len(parts) > 1 and all(isinstance(p, list) and len(p) == len(parts[0]) for p in parts):
-        return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
-    return [value]
+    wanted = {name: parts[place] for name, place in places.items()}
+    if len(wanted) > 1 and all(isinstance(part, list) for part in wanted.values()):
+        wanted = {name: dict(enumerate(part)) for name, part in wanted.items()}
+    if not all(isinstance(part, dict) for part in wanted.values()):
+        return [value]
+    # By column, each maps the rows' labels to cells. One alone may be an abstract in sections.
+    rows = dict.fromkeys(chain.from_iterable(wanted.values()))
+    if len(wanted) == 1 and not all(map(str.isdecimal, rows)):
+        return [value]
+    return [{name: part.get(row) for name, part in wanted.items()} for row in rows]
 
 
 def _from_object(item: dict[str, Any], columns: Columns) -> Row:

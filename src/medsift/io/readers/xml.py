@@ -56,7 +56,7 @@ class Block:
             raise InputError(self.path, problem, _INTACT) from None
 
     def _records(self) -> bytes:
-        if self.root and self.root not in self.data:
+        if (self.root or b"<?xml") not in self.data and b"<!DOCTYPE" not in self.data:
             return self.data
         tags = rb"|/?%s(?:\s[^>]*|/)?>" % self.root if self.root else b""
         return re.sub(rb"<(?:\?xml\s[^>]*>|!DOCTYPE[^>]*>%s)" % tags, b"", self.data)
