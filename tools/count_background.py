@@ -59,7 +59,7 @@ def keys_of(names):
     return WORDS.keys(pa.array(list(distinct))).value[codes]
 
 
-def count_words(documents):
+def count_words(documents, others):
     tokens = tag_tokens(documents)
     tokens = tokens[tokens.token.str.fullmatch("[A-Za-z]+")]
     by_word = tokens.assign(in_title=tokens.sentence == 0).groupby(keys_of(tokens.token))
@@ -69,21 +69,24 @@ def count_words(documents):
         documents=("document", "nunique"),
         in_title=("in_title", "sum"),
     )
-    words = words[words.documents >= WORD_DOCUMENTS].join(count_in_mesh()).fillna(0)
+    words = words[words.documents >= WORD_DOCUMENTS]
+    words = words.join([count_ends(mesh_names(), "mesh"), count_ends(others, "others")]).fillna(0)
     return words.astype(dict.fromkeys(WORD_COUNTS, "int32")).sort_values("word")
 
 
-def count_in_mesh():
-    """How many descriptors have a name of several words that a word opens, or closes."""
+def mesh_names():
+    """By descriptor."""
     mesh = pd.read_parquet(BUNDLED_MESH)
     names = pd.concat([mesh.heading, mesh.entry_terms.explode().dropna()])
-    words = pd.Series(uninverted(pa.array(list(names))).to_pylist(), names.index).str.split()
-    words = words[words.str.len() > 1]
-    ends = {"opens_mesh": words.str[0], "closes_mesh": words.str[-1]}
-    descriptor = pd.Series(words.index)
-    return pd.DataFrame(
-        {name: descriptor.groupby(keys_of(end)).nunique() for name, end in ends.items()}
-    )
+    return pd.Series(uninverted(pa.array(list(names))).to_pylist(), names.index)
+
+
+def count_ends(names, source):
+    """How many things have a name of several words that a word opens, or closes."""
+    words = names[names.str.contains(" ")].str.split()
+    ends = {f"opens_{source}": words.str[0], f"closes_{source}": words.str[-1]}
+    thing = pd.Series(words.index)
+    return pd.DataFrame({name: thing.groupby(keys_of(end)).nunique() for name, end in ends.items()})
 
 
 def count_terms(documents):
@@ -98,14 +101,14 @@ def count_terms(documents):
         )
         found = corpus.describe(Tally(""))[0].to_pandas()
     found = found[found.documents >= TERM_DOCUMENTS]
-    found["is_unit"] = found.term.str.fullmatch(r"[^ ]+ of [^ ]+( [^ ]+)?") & (
-        found.documents >= 10
+    found["is_unit"] = found.term.str.fullmatch(r"(?!number)[a-z]+ of [^ ]+( [^ ]+)?") & (
+        found.documents >= 5
     )
     synonyms = found[found.mesh != ""].assign(term=found.variants.str.split("|").str[:4])
     synonyms = synonyms.explode("term").query("not term.str.contains(' of | and | or ')")
     found = pd.concat([found, synonyms.assign(is_unit=False)])
     found = found[~pd.Index(keys_of(found.term)).duplicated()].astype({"documents": np.int32})
-    return found[["term", "documents", "is_unit"]].sort_values("term")
+    return found.sort_values("term")
 
 
 def count_senses(documents):
@@ -118,10 +121,15 @@ def count_senses(documents):
 
 def main(data):
     documents = abstracts(data)
-    frames = {"words": count_words, "terms": count_terms, "acronyms": count_senses}
+    terms = count_terms(documents)
+    frames = {
+        "words": count_words(documents, terms.term[terms.mesh == ""]),
+        "terms": terms[["term", "documents", "is_unit"]],
+        "acronyms": count_senses(documents),
+    }
     parts = {"size": len(documents)}
-    for name, count in frames.items():
-        table = pa.Table.from_pandas(count(documents), preserve_index=False)
+    for name, frame in frames.items():
+        table = pa.Table.from_pandas(frame, preserve_index=False)
         types = [pa.string() if it == pa.large_string() else it for it in table.schema.types]
         parts[name] = table.cast(pa.schema(zip(table.column_names, types, strict=True)))
     save_model(BUNDLED, KIND, FORMAT_VERSION, parts)

@@ -19,7 +19,16 @@ from medsift.text.keys import Hashes, paired
 
 BUNDLED = DATA / "background.zip"
 KIND, FORMAT_VERSION = "term background", 1
-WORD_COUNTS = ("frequency", "documents", "in_title", "opens_mesh", "closes_mesh")
+# A word's counts, and how many phrases it opens or closes: MeSH's, and others of the abstracts.
+WORD_COUNTS = (
+    "frequency",
+    "documents",
+    "in_title",
+    "opens_mesh",
+    "closes_mesh",
+    "opens_others",
+    "closes_others",
+)
 UNSEEN = 1.0  # The documents assumed for a term that is too rare to be in the table.
 
 

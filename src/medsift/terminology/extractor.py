@@ -41,7 +41,7 @@ from medsift.terminology.occurrences import (
     trends,
 )
 from medsift.terminology.scoring import score_terms
-from medsift.terminology.selection import UNIT_FREQUENCY, Selection, select_terms
+from medsift.terminology.selection import REFUSED, UNIT_FREQUENCY, Selection, select_terms
 from medsift.text.keys import Hashes, Keys
 from medsift.text.spans import SCHEMA as SPAN_COLUMNS
 from medsift.text.spans import make_spans
@@ -72,6 +72,7 @@ _MAY_BE_TERMS = f"""
        OR (standing & {_LINKED} > 0 AND frequency >= greatest($least, {UNIT_FREQUENCY}))
 """
 _YEARS = 10_000
+PIECE = 0.9
 
 
 def default_min_frequency(documents: int) -> int:
@@ -118,7 +119,7 @@ class TermExtractor:
 
         row = np.arange(len(terms), dtype=np.int32) + len(listed)
         row[listed[order]] = np.arange(len(listed))
-        self.keys_ = pa.table({"key": keys["key"], "row": row[keys["row"].to_numpy()]})
+        self.keys_ = keys.set_column(1, "row", [row[keys["row"].to_numpy()]])
         self.acronyms_ = corpus.acronyms
         return self
 
@@ -182,7 +183,10 @@ class Corpus:
 
     def is_listed(self, terms: pa.Table) -> Bools:
         alone, frequency = terms["alone"].to_numpy(), terms["frequency"].to_numpy()
-        return np.logical_and(alone > 0, frequency >= self.min_frequency)
+        # "coronary syndrome" now and then lacks its "acute", but is still a piece of that name.
+        is_piece = terms["in_name"].to_numpy() >= PIECE * frequency
+        is_piece &= np.asarray(pc.equal(terms["mesh"], ""))
+        return np.asarray((alone > 0) & (frequency >= self.min_frequency) & ~is_piece)
 
     def _acronyms(self) -> Iterator[tuple[pa.Table, pa.Table]]:
         for shard in self.shards:
@@ -191,7 +195,7 @@ class Corpus:
             self.by_year += np.bincount(years, minlength=_YEARS)[:_YEARS]
             yield count_acronyms(shard.candidates, shard.keep)
 
-    def _usual_sense(self, short: Hashes, long: Hashes) -> Ints:
+    def _usual_sense(self, short: Hashes, long: Hashes) -> tuple[Ints, Ints]:
         """By the background, or by MeSH where it has the short form as a descriptor's name."""
         mesh, sense = self.mesh, self.background.usual_sense(short, long)
         entries = [mesh.lexicon.find(keys) for keys in (short, long)]
@@ -203,7 +207,7 @@ class Corpus:
         )
         sense[named[is_descriptor & (sense[named] == 0)]] = -1
         sense[named[agrees]] = 1
-        return sense
+        return sense, np.where(entries[1] >= 0, mesh.rows(entries[1]), -1)
 
     def _each(self, step: str, work: Callable[[Reading], Result]) -> Iterator[Result]:
         def read(numbered: tuple[int, Shard]) -> Result:
@@ -268,7 +272,9 @@ class Corpus:
         counts = {name: np.zeros(len(terms), np.int64) for name in COUNTS}
         self.examples = BestExamples.for_terms(len(terms))
         spellings = Keys.of(pc.replace_substring(names, " ", "")).value
-        count = partial(_count_shard, keys, spellings, np.append(words > 1, False))
+        count = partial(
+            _count_shard, keys, spellings, np.append(words > 1, False), terms["is_name"].to_numpy()
+        )
         for tokens, (rows, found), examples, nesting in self._each("counting terms", count):
             for name in COUNTS:
                 counts[name][rows] += found[name]
@@ -285,6 +291,7 @@ class Corpus:
             "variants": terms["variants"],
             "key": name_keys,
             "words": words,
+            "is_refused": terms["concept"].to_numpy() == REFUSED,
             "c_value": c_values(
                 words, *(counts[n] for n in ("frequency", "nested", "longer_terms"))
             ),
@@ -296,12 +303,15 @@ class Corpus:
 
 def _rows(reading: Reading, keys: pa.Table) -> Ints:
     """Each form's term, or -1."""
-    return np.append(keys["row"].to_numpy(), np.int32(-1))[
-        find(reading.key, keys["key"].to_numpy())
-    ]
+    place = find(reading.key, keys["key"].to_numpy())
+    is_unit = np.append(keys["is_unit"].to_numpy(), False)
+    place[(reading.kind == Kind.LINKED.value) & ~is_unit.take(place)] = -1
+    return np.append(keys["row"].to_numpy(), np.int32(-1)).take(place)
 
 
-def _count_shard(keys: pa.Table, spellings: Hashes, is_phrase: Bools, reading: Reading) -> Any:
+def _count_shard(
+    keys: pa.Table, spellings: Hashes, is_phrase: Bools, is_name: Bools, reading: Reading
+) -> Any:
     row = _rows(reading, keys)
     uses = find_uses(reading, row)
     # A term goes by its row, and any other candidate by its key.
@@ -309,7 +319,7 @@ def _count_shard(keys: pa.Table, spellings: Hashes, is_phrase: Bools, reading: R
     is_candidate = (row >= 0) | (reading.kind == Kind.PLAIN.value)
     nesting = reading.nesting(term, is_phrase.take(row), is_candidate)
     examples = find_examples(reading, uses, spellings)
-    return reading.shard.tokens, count_uses(reading, uses), examples, nesting
+    return reading.shard.tokens, count_uses(reading, uses, is_name), examples, nesting
 
 
 def _mesh_columns(selection: Selection, mesh: Thesaurus) -> dict[str, pa.ChunkedArray]:

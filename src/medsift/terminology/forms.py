@@ -10,11 +10,13 @@ import pyarrow.compute as pc
 from medsift.annotation.terms.candidates import Occurrences, Shard
 from medsift.annotation.terms.glossary import Glossary
 from medsift.annotation.terms.runs import Context, Kind, is_in
-from medsift.core.arrays import Bools, Floats, Ints, encode, find, offsets_of
+from medsift.core.arrays import Bools, Floats, Ints, encode, find, matches, offsets_of
 from medsift.text.keys import Hashes, paired
 
 # An acronym that is hardly ever spelt out, such as DNA, has become the word itself.
 RARE_FULL_FORM = 0.02
+RARE_FULL_PHRASE = 0.25  # "DNA synthesis" needs no "deoxyribonucleic acid".
+_MISREAD = r" \([^)]*\) | (is|are|was|were|that) "  # A long form that ran into its sentence.
 
 _COUNTS = ("frequency", "whole", "opens", "closes", "inside", "definitions")
 # Each term's written forms lie together, the commonest first.
@@ -128,10 +130,13 @@ def choose_names(forms: pa.Table, term: Ints, preferred: Bools | None = None) ->
     several = np.flatnonzero(np.bincount(term).take(term) > 1)
     forms, term = forms.take(several), term.take(several)
     text, kind = forms["text"].combine_chunks(), forms["kind"].to_numpy()
-    frequency = forms["frequency"].to_numpy() + (kind == Kind.DEFINED)
-    is_plain = kind != Kind.REWORDED
+    frequency = np.maximum(forms["frequency"].to_numpy(), 1)
+    is_plain = (kind != Kind.REWORDED) & ~matches(text, _MISREAD)
     full = is_plain & (forms["literal"].to_numpy() == forms["key"].to_numpy())
-    rare = RARE_FULL_FORM * np.bincount(term, frequency).take(term)
+    total = np.bincount(term, frequency).take(term)
+    has_acronym = np.bincount(term, forms["definitions"].to_numpy()).take(term) > 0
+    rare = np.maximum(RARE_FULL_FORM * total, np.minimum(2, total / 10))
+    rare = np.where(has_acronym, rare, RARE_FULL_PHRASE * total)
     is_spelt_out = np.bincount(term, frequency * full).take(term) >= rare
     lower = pc.dictionary_encode(pc.utf8_lower(text)).indices.to_numpy()
     any_case, _ = encode(term.astype(np.int64) << 32 | lower)

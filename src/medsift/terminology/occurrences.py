@@ -21,7 +21,7 @@ CONTEXTS = {
     "before_of": Context.BEFORE_PREPOSITION,
     "in_title": Context.IN_TITLE,
 }
-COUNTS = ("frequency", "documents", "alone", "reworded", "dated", "year_sum", *CONTEXTS)
+COUNTS = ("frequency", "documents", "alone", "in_name", "reworded", "dated", "year_sum", *CONTEXTS)
 EXAMPLE_TOKENS = range(10, 41)  # The length of sentence that is preferred.
 EXAMPLE_REACH = 80  # Tokens on either side of the term, past which a sentence is cut.
 TREND_PRIOR = 10  # Documents of the corpus's mean year that are added to each term's own.
@@ -66,18 +66,25 @@ def find_uses(reading: Reading, row: Ints) -> Uses:
     counts[1:] &= (place | stop)[1:] > reached[:-1]
 
     # Neither "poor quality" nor "life scores" stands alone in "poor quality of life scores".
-    free = np.flatnonzero(counts & ~is_reworded & (bridges | ~(within[first] | within[stop])))
-    reach = np.zeros(len(within) + 1, stop.dtype)  # One place on: the furthest stop from here.
-    np.maximum.at(reach, first[free] + 1, stop[free])
-    before = np.maximum.accumulate(reach).take(first[free])
-    alone = np.zeros(len(term), bool)
-    alone[free] = (before < stop[free]) & (reach.take(first[free] + 1) == stop[free])
+    free = counts & ~is_reworded & (bridges | ~(within[first] | within[stop]))
+    alone = free & ~_covered(first, stop, free, len(within))
     columns = (term, first, stop, found.context, found.form, alone)
     return Uses._make(column.compress(counts) for column in columns)
 
 
-def count_uses(reading: Reading, uses: Uses) -> tuple[Ints, dict[str, Ints]]:
-    """The terms that a shard has, and each of `COUNTS` for them."""
+def _covered(first: Ints, stop: Ints, covers: Bools, tokens: int) -> Bools:
+    """Which ranges of tokens lie within a longer one of those that cover."""
+    reach = np.zeros(tokens + 1, stop.dtype)  # One place on: the furthest stop from here.
+    np.maximum.at(reach, first.compress(covers) + 1, stop.compress(covers))
+    from_before = np.maximum.accumulate(reach).take(first)
+    return np.logical_or(from_before >= stop, reach.take(first + 1) > stop)
+
+
+def count_uses(reading: Reading, uses: Uses, is_name: Bools) -> tuple[Ints, dict[str, Ints]]:
+    """The terms that a shard has, and each of `COUNTS` for them.
+
+    A term `is_name` if MeSH has it or an acronym stands for it.
+    """
     document = reading.shard.tokens.document.take(uses.first)
     opens_term = np.diff(uses.row, prepend=-1) != 0
     opens_document = opens_term | (np.diff(document, prepend=-1) != 0)
@@ -86,6 +93,9 @@ def count_uses(reading: Reading, uses: Uses) -> tuple[Ints, dict[str, Ints]]:
         "frequency": np.ones(len(document), bool),
         "documents": opens_document,
         "alone": uses.alone,
+        "in_name": _covered(
+            uses.first, uses.stop, is_name.take(uses.row), len(reading.shard.tokens)
+        ),
         "reworded": reading.kind.take(uses.form) == Kind.REWORDED.value,
         "dated": years > 0,
         "year_sum": years,

@@ -19,6 +19,7 @@ from medsift.ontology.thesaurus import Form, Thesaurus, has
 from medsift.terminology.forms import choose_names, list_variants, sums
 from medsift.text.atoms import WORDS
 from medsift.text.keys import Hashes
+from medsift.text.stop_words import STOP_WORDS
 
 LEAST_WHOLE = 0.02  # Less often than this, a phrase stands whole only through a tagging error.
 # "X of Y" is a unit when it is frequent, is seldom part of a longer phrase or written "Y X", and
@@ -26,16 +27,20 @@ LEAST_WHOLE = 0.02  # Less often than this, a phrase stands whole only through a
 UNIT_FREQUENCY = 5
 UNIT_FREEDOM = 0.25
 UNIT_COHESION = 0.05
+UNIT_SHARE = 0.02
+UNIT_SHOWN = 0.1
+
+REFUSED = -2  # MeSH has the name, but probably in another sense.
 
 _BARE_ACRONYM = r"^[^a-z ]{1,5}s?$"
-_TWO_LETTERS = r"^\pL[./&-]?\pL\.?$|^\p{Lu}\p{Lu}s$"
+_TWO_LETTERS = r"^\pL[./&-]?\pL?\.?$|^\p{Lu}\p{Lu}s$"
 
 Frequencies = Callable[[Hashes], Ints]
 
 
 class Selection(NamedTuple):
-    terms: pa.Table  # term, variants, key (of the name shown), concept (a row of MeSH, or -1).
-    keys: pa.Table  # key, and its `row` of `terms`.
+    terms: pa.Table  # term, variants, key (of the name shown), concept (a row of MeSH), is_name.
+    keys: pa.Table  # key, its `row` of `terms`, and is_unit: its linked forms count.
     linked: pa.Table  # text, concept: every form that MeSH has, listed or not.
 
 
@@ -70,15 +75,18 @@ def select_terms(
             "concept": concept.take(key.take(names)),
         }
     )
+    is_name = (terms["concept"].to_numpy() >= 0) | (sums(forms, "definitions", term) > 0)
+    terms = terms.append_column("is_name", [is_name])
     listed = _listed(terms, forms, term) & (sums(forms, "frequency", term) >= min_frequency)
     row = (np.cumsum(listed, dtype=np.int32) - 1).take(term[first])
-    keys = pa.table({"key": forms["key"].take(first), "row": row})
+    is_unit = np.bincount(key, forms["is_linked"].to_numpy()) > 0
+    keys = pa.table({"key": forms["key"].take(first), "row": row, "is_unit": is_unit})
     linked = pa.table({"text": text, "concept": concept.take(key)}).filter(concept.take(key) >= 0)
     return Selection(terms.filter(listed), keys.filter(listed[term[first]]), linked)
 
 
 def _link(forms: pa.Table, mesh: Thesaurus) -> Ints:
-    """Per form: the row of MeSH that has it as a name, or -1."""
+    """Per form: the row of MeSH that has it as a name, or else -1 or `REFUSED`."""
     entry = mesh.lexicon.find(forms["normalised"].to_numpy())
     found = np.flatnonzero((entry >= 0) & (forms["kind"].to_numpy() != Kind.REWORDED))
     text = forms["text"].combine_chunks().take(found)
@@ -86,13 +94,22 @@ def _link(forms: pa.Table, mesh: Thesaurus) -> Ints:
     # What the corpus says that an acronym means goes before what MeSH says.
     is_defined = (forms["key"].to_numpy() != forms["literal"].to_numpy())[found]
     sound = (entry >= 0) & ~(is_defined & matches(text, _BARE_ACRONYM))
-    # "fall" is seldom an accident. Without context, a word must be a heading or be trusted.
-    is_heading = has(mesh.forms(entry), Form.HEADING) & matches(text, "^.?[a-z]+$")
-    doubtful = np.flatnonzero(sound & ~is_heading & ~matches(text, " "))
+    doubtful = np.flatnonzero(sound & _may_mean_otherwise(text, entry, mesh))
     sound[doubtful] = ConceptLinker(mesh).trusts(text.take(doubtful))
     concept = np.full(len(forms), -1, np.int32)
+    concept[found[doubtful]] = REFUSED
     concept[found[sound]] = mesh.rows(entry[sound])
     return concept
+
+
+def _may_mean_otherwise(text: pa.StringArray, entry: Ints, mesh: Thesaurus) -> Bools:
+    """Short words and codes: "fall" is seldom an accident, and COP1 seldom a coat protein."""
+    concepts = mesh.concepts.select(["type", "tree_numbers"]).take(mesh.rows(entry))
+    is_descriptor = np.asarray(pc.list_value_length(concepts["tree_numbers"])) > 0
+    is_heading = has(mesh.forms(entry), Form.HEADING) & is_descriptor
+    is_word = matches(text, "^[A-Za-z][a-z]{1,14}$") & ~among(concepts["type"], ["organism"])
+    is_code = matches(text, r"^\pL{1,4}-?\d$") | matches(text, "^.{1,5}$") & ~is_descriptor
+    return np.asarray(~is_heading & (is_word | is_code))
 
 
 def _admitted(forms: pa.Table, known_units: Hashes, frequencies: Frequencies) -> Bools:
@@ -100,10 +117,14 @@ def _admitted(forms: pa.Table, known_units: Hashes, frequencies: Frequencies) ->
     key, _ = encode(forms["key"].to_numpy())
     kind, text = forms["kind"].to_numpy(), forms["text"].combine_chunks()
     is_linked, is_reworded = kind == Kind.LINKED, kind == Kind.REWORDED
-    vouches = (~is_linked & ~is_reworded) | (forms["concept"].to_numpy() >= 0)
+    is_plain, frequency = ~is_linked & ~is_reworded, sums(forms, "frequency", key)
+    # "loss-of-function" or "quality of life (QoL)" shows a unit, unless it is a rare slip.
+    shown = sums(forms, "frequency", key, is_plain) + sums(forms, "definitions", key)
+    vouches = (shown >= UNIT_SHOWN * frequency).take(key) | (forms["concept"].to_numpy() >= 0)
     vouches[is_linked] |= find(forms["normalised"].to_numpy()[is_linked], known_units) >= 0
     vouches[is_linked] |= _behaves_as_unit(forms.filter(is_linked), frequencies)
-    admitted: Bools = (np.bincount(key, vouches) > 0).take(key)
+    is_unit, has_plain = (np.bincount(key, each).take(key) > 0 for each in (vouches, is_plain))
+    admitted: Bools = np.where(is_linked, is_unit, has_plain | is_unit & ~is_reworded)
     units = text.filter(admitted & (is_linked | (kind == Kind.DEFINED)))
     admitted[is_reworded] &= find(text.filter(is_reworded), units) < 0
     return admitted
@@ -115,6 +136,7 @@ def _behaves_as_unit(linked: pa.Table, frequencies: Frequencies) -> Bools:
     frequency, text = sums(linked, "frequency", key), linked["text"].combine_chunks().take(first)
     freedom = np.minimum(sums(linked, "opens", key), sums(linked, "closes", key))
     tried = (frequency >= UNIT_FREQUENCY) & (freedom >= UNIT_FREEDOM * frequency)
+    tried &= (linked["key"].to_numpy() == linked["literal"].to_numpy())[first]
     tried = np.flatnonzero(tried & matches(text, "^[^ ]+ of [^ ]+( [^ ]+)?$"))
     sides = pc.split_pattern(text.take(tried), " of ", max_splits=1).flatten()
     keys = WORDS.keys(sides)
@@ -122,7 +144,9 @@ def _behaves_as_unit(linked: pa.Table, frequencies: Frequencies) -> Bools:
     asked = np.concatenate([left.value, right.value, (right + left).value])
     of_left, of_right, turned = frequencies(asked).reshape(3, -1)
     frequency = frequency[tried]
-    is_unit = (frequency >= UNIT_COHESION * np.sqrt(of_left * of_right)) & (of_left * of_right > 0)
+    is_unit = (frequency >= UNIT_COHESION * np.sqrt(of_left * of_right)) & (of_right >= frequency)
+    # A rare phrase on the right is too easily explained by a common word on the left.
+    is_unit &= (frequency >= UNIT_SHARE * of_left) | ~matches(sides, " ")[1::2]
     is_unit &= frequency >= 0.8 * turned  # Which counts the phrase itself, as a rewording.
     is_unit &= ~among(pc.utf8_lower(sides), QUANTITIES)[::2]
     found = np.zeros(len(linked), bool)
@@ -131,10 +155,11 @@ def _behaves_as_unit(linked: pa.Table, frequencies: Frequencies) -> Bools:
 
 
 def _commonest_concepts(forms: pa.Table, key: Ints) -> Ints:
-    """Per key: the concept of its commonest form that MeSH has, or -1."""
+    """Per key: the concept of its commonest form that MeSH has, or less than 0."""
     concept = forms["concept"].to_numpy()
     linked = np.flatnonzero(concept >= 0)[::-1]
     chosen = np.full(int(key.max(initial=-1)) + 1, -1, np.int32)
+    chosen[key[concept == REFUSED]] = REFUSED
     chosen[key[linked]] = concept[linked]
     return chosen
 
@@ -164,9 +189,9 @@ def _listed(terms: pa.Table, forms: pa.Table, term: Ints) -> Bools:
     text, in_mesh = terms["term"].combine_chunks(), terms["concept"].to_numpy() >= 0
     frequency, whole = sums(forms, "frequency", term), sums(forms, "whole", term)
     is_unit = np.bincount(term, forms["is_linked"].to_numpy()) > 0
-    is_name = in_mesh | is_unit | (sums(forms, "definitions", term) > 0)
+    is_name = terms["is_name"].to_numpy() | is_unit
     listed: Bools = is_name | (whole >= np.maximum(1, LEAST_WHOLE * frequency))
-    listed &= in_mesh | ~matches(text, _TWO_LETTERS)
+    listed &= in_mesh | ~(matches(text, _TWO_LETTERS) | among(pc.utf8_lower(text), STOP_WORDS))
     # One "Arabidopsis thaliana seedlings" must not hide the only "Arabidopsis thaliana".
     hidden = text.filter(in_mesh & (whole == 0) & matches(text, " "))
     once = np.flatnonzero(listed & ~is_name & (frequency == 1))

@@ -287,7 +287,7 @@ def _with_long_forms(
     opens_one[first[sound]] = True
     near = np.flatnonzero(opens_one.take(found.first) & (kind != Kind.REWORDED.value))
     near_place = found.first[near].astype(np.int64) << 8 | found.length[near]
-    found.context[near[find(near_place, place) >= 0]] |= _WHOLE_DEFINITION
+    found.context[near[find(near_place, place) >= 0]] |= np.uint8(Context.OPENS | Context.DEFINES)
     is_new = find(place, near_place[kind[near] == Kind.PLAIN]) < 0
     new = sound[is_new & (definitions["fit"].to_numpy()[sound] == Fit.WHOLE)]
     added = (forms + new, first[new], (stop - first)[new], np.full(len(new), _WHOLE_DEFINITION))

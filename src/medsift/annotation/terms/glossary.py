@@ -22,7 +22,7 @@ from medsift.text.transliteration import GREEK_LETTERS
 MAX_ATOMS = 6  # In a short form.
 NESTING = 2  # A long form may hold acronyms, whose long forms may hold others.
 
-_WORD = "^[A-Za-z][a-z]* ?$"
+_WORD = "^([A-Za-z][a-z]*|[a-z][A-Z]{2,}) ?$"
 # A short form goes on over a space only to one of these: "TNF alpha", "PS II", "IL 2".
 _SUFFIX = r"^(\d+|[A-Z]|[IVX]+|{})$".format("|".join(GREEK_LETTERS))
 # Or from an initial to a word: "E. coli".
@@ -130,7 +130,7 @@ def can_stand_alone(shorts: pa.StringArray) -> Bools:
 
 
 def _short_keys(atoms: Atoms, starts: Ints, stops: Ints) -> Hashes:
-    """Case counts only where a short form looks like a word: "Tg" is not "TG", "il-2" is "IL-2"."""
+    """Case counts only in a single word: "Tg" is not "TG", nor "eGFR" "EGFR". "il-2" is "IL-2"."""
     short = atoms.keys.join(starts, stops).value
     first = atoms.atom[starts]
     word = (stops - starts == 1) & matches(atoms.spellings, _WORD)[first]

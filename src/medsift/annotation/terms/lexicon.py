@@ -26,8 +26,9 @@ from medsift.core.tables import append, batches
 from medsift.text.atoms import WORDS
 from medsift.text.keys import Hashes, paired
 
-# From the keys of short and long forms: 1 for a usual sense, -1 against one, and 0 if unknown.
-UsualSense = Callable[[Hashes, Hashes], Ints]
+# From the keys of short and long forms: 1 for a usual sense, -1 against one, and 0 if unknown;
+# and a number that synonymous long forms share, or -1.
+UsualSense = Callable[[Hashes, Hashes], tuple[Ints, Ints]]
 
 DOMINANT = 0.85  # Short of all, since a popular acronym gathers misspelt long forms.
 # A definition that leaves letters unexplained has one vote. It is often cut short or wrong.
@@ -46,13 +47,15 @@ _PAIRS = f"""
 """
 _UNAMBIGUOUS = f"""
     WITH senses AS (
-        SELECT short_key, long_key, any_value(long_length) AS long_length, sum(votes) AS votes,
-               sum(definitions) AS definitions, max(usual) AS usual, max(size) AS size,
-               min((-votes, short, long)) AS commonest
-        FROM keyed GROUP BY short_key, long_key
+        SELECT short_key, sum(votes) AS votes, sum(definitions) AS definitions,
+               max(usual) AS usual, max(size) AS size,
+               min((-votes, short, long, long_key, long_length)) AS commonest
+        FROM (FROM keyed SELECT *, max(concept) OVER (PARTITION BY short_key, long_key) AS shared)
+        GROUP BY short_key, shared, if(shared < 0, long_key, 0)
         QUALIFY sum(votes) >= {DOMINANT} * sum(sum(votes)) OVER (PARTITION BY short_key)
     )
-    SELECT commonest[2] AS short, commonest[3] AS long, short_key, long_key, long_length
+    SELECT commonest[2] AS short, commonest[3] AS long, short_key,
+           commonest[4] AS long_key, commonest[5] AS long_length
     FROM senses LEFT JOIN uses USING (short_key)
     WHERE votes >= {LEAST_VOTES} AND definitions >= CASE usual
         WHEN 1 THEN 1
@@ -116,11 +119,13 @@ def _keyed(pairs: pa.Table, usual_sense: UsualSense, variants: bool) -> pa.Table
     shorts, longs = pairs["short"].combine_chunks(), _long_forms(pairs, variants)
     short, long = short_keys(shorts, variants), longs.keys()
     normalised = long if variants else WORDS.keys(pairs["long"].combine_chunks())
+    usual, concept = usual_sense(WORDS.keys(shorts).value, normalised.value)
     columns = dict(zip(pairs.column_names, pairs.columns, strict=True)) | {
         "short_key": short,
         "long_key": long.value,
         "long_length": long.length,
-        "usual": usual_sense(WORDS.keys(shorts).value, normalised.value),
+        "usual": usual,
+        "concept": concept,
         "size": pc.utf8_length(pc.replace_substring_regex(shorts, r"[^\pL\pN]|s$", "")),
         "may_nest": pc.match_substring_regex(pairs["long"], r"[A-Z\d]"),
     }

@@ -100,8 +100,18 @@ class Runs:
         run = np.cumsum(~self.linked[:-1], dtype=np.int32).take(closing)
         closes = np.zeros(len(position), bool)
         closes[closing] = np.diff(run, append=-1) != 0
+        closes[self._goes_on_past_bracket()] = False
         preposition = among(tokens.words, _PREPOSITIONS).take(following) & continues
         return _flags((Context.CLOSES, closes), (Context.BEFORE_PREPOSITION, preposition))
+
+    def _goes_on_past_bracket(self) -> Ints:
+        """The members "killer" and "NK" of "natural killer (NK) cells"."""
+        tokens, position = self.tokens, self.position
+        at = np.flatnonzero((np.diff(position[:-1]) == 2) & (np.diff(position[1:]) == 2)) + 1
+        at = at[among(tokens.words, ["("])[tokens.word[position[at] - 1]]]
+        at = at[among(tokens.words, [")"])[tokens.word[position[at] + 1]]]
+        at = at[(self.role[at + 1] == Role.NOUN) & ~tokens.opens_sentence[position[at + 1]]]
+        return np.append(at - 1, at)
 
 
 def _flags(*flags: tuple[Context, Bools]) -> Ints:

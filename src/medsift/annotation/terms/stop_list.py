@@ -61,10 +61,10 @@ DATED = frozenset({"may", "spring", "summer", "autumn", "fall", "winter", "year"
 LATIN = ("vitro", "vivo", "situ", "silico", "planta", "utero", "ovo", "novo")
 # Before "of", these count or measure what follows, and make no term with it.
 _AMOUNTS_OF = """
-    amount amounts array cases class cohort combination couple course day days degree degrees
-    evidence extent family form forms fraction frequency group groups half hour hours incidence
-    lack levels lot majority member members minority minutes month months number numbers part parts
-    percent percentage period periods plethora portion prevalence proportion range rate rates series
-    set sets subset total type types week weeks year years
+    amount amounts aspect aspects effect effects matter array cases class cohort combination couple
+    course day days degree degrees evidence extent family form forms fraction frequency group groups
+    half hour hours incidence lack levels lot majority member members minority minutes month months
+    number numbers part parts percent percentage period periods plethora portion prevalence
+    proportion range rate rates series set sets subset total type types week weeks year years
 """
 QUANTITIES = frozenset(_AMOUNTS_OF.split())
