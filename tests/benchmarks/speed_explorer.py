@@ -57,11 +57,11 @@ def _multiplied(inputs, top, folder, copies):
         return f"{column} || coalesce(' v' || nullif(copy % {NAME_COPIES}, 0), '')"
 
     moved = "(document::BIGINT + copy * 100000000)::TEXT AS document"
-    named = f"if(kind IN ('term', 'compound'), {renamed('id')}, id) AS id"
+    named = f"{renamed('id')} AS id"
     changes = {
         "corpus": (copies, "(id::BIGINT + copy * 100000000)::TEXT AS id"),
-        "spans": (copies, f"{moved}, {named}"),
-        "nested_spans": (copies, f"{moved}, {named}"),
+        "spans": (copies, moved),
+        "occurrences": (copies, f"{moved}, {named}"),
         "mentions": (copies, moved),
         "acronyms": (copies, moved),
         "terms": (NAME_COPIES, f"{renamed('term')} AS term"),

@@ -5,6 +5,7 @@ import shutil
 from contextlib import contextmanager
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from medsift.io.tsv import write_tsv
@@ -90,6 +91,7 @@ def corpus_tables():
         ),
         "terms": table(columns, *full).replace_schema_metadata({"min_frequency": "1"}),
         "spans": _spans(),
+        "occurrences": _spans().filter(pc.field("kind").isin(["term", "compound"])),
         "acronyms": table("document short long meaning", ("31415926", "IAA", "auxin", "auxin")),
         "concepts": table(
             "id name type mentions documents",

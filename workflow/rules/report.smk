@@ -48,6 +48,8 @@ DETAILS = published(
     aliases="genes/aliases.parquet",
     telling_terms="genes/telling_terms.parquet",
 )
+if "terms" in SHOWN:
+    DETAILS["occurrences"] = TERM_SPANS
 if "concepts" in SHOWN:
     DETAILS |= {"mesh": MESH, "mesh_index": MESH_INDEX, "ontology_index": ONTOLOGY_INDEX}
 if "mentions" in SHOWN:

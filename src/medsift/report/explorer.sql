@@ -127,7 +127,9 @@ WITH defined AS (
     FROM acronyms GROUP BY ALL
 ),
 named AS (
-    SELECT document, start, "end", kind, id FROM spans WHERE kind != 'acronym'
+    SELECT document, start, "end", kind, id FROM spans WHERE kind IN ('gene', 'concept')
+    UNION ALL
+    SELECT document, start, "end", kind, id FROM occurrences
     UNION ALL
     SELECT document, start, "end", kind, acronym
     FROM (SELECT *, rtrim(text, 's') AS stem FROM spans WHERE kind = 'acronym') JOIN defined USING (document, id, stem)

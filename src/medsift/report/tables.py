@@ -17,6 +17,7 @@ COLUMNS = {
     "corpus": "id, title, abstract, year INT, mesh TEXT[]",
     "duplicates": "document, merged_id, title, file, reason",
     "spans": "document, start INT, end INT, text, kind, id",
+    "occurrences": "document, start INT, end INT, kind, id",  # Of terms and compounds, nested too.
     "terms": """term, score DOUBLE, c_value DOUBLE, frequency INT, documents INT, alone INT,
         variants, mesh, mesh_heading, type, broader, specificity DOUBLE, trend DOUBLE""",
     "acronyms": "document, short, long, meaning",
