@@ -31,6 +31,7 @@ used(id) AS (
 SELECT id, vocabulary.name, vocabulary.type, coalesce(documents, 0) AS documents,
     coalesce(mentions, 0) AS mentions, coalesce(new_terms, 0) AS new_terms, written, synonyms, parents,
     tree_numbers, _terms,
+    CASE WHEN NOT contains(lower(vocabulary.name), left(lower(written[1]), 5)) THEN written[1] END AS _usual,
     row_number() OVER (ORDER BY documents DESC, vocabulary.name, id) - 1 AS row
 FROM (FROM vocabulary WHERE preferred) AS vocabulary SEMI JOIN used USING (id)
 LEFT JOIN (SELECT id, entry_terms AS synonyms FROM mesh) USING (id)

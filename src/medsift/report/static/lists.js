@@ -23,12 +23,13 @@ const BY_DECISION = {
 
 const stacked = (main, detail) => html`${main}${detail && html`<small class="line">${detail}</small>`}`;
 const named = (kind, id, name) => stacked(html`<${Link} kind=${kind} id=${id}>${name || id}<//>`, name && name !== id && id);
-const others = (names, main) => {
+// Names that differ by more than case, without the main one.
+const others = (names, main = "") => {
   const distinct = new Map((names ?? []).toReversed().map((name) => [name.toLowerCase(), name]));
   distinct.delete(main.toLowerCase());
   return (names ?? []).filter((name) => distinct.get(name.toLowerCase()) === name);
 };
-const firstOthers = (names, main) => others(names, main).slice(0, 3).join(" · ");
+const firstOthers = (names, main) => others(names?.slice(0, 5), main).slice(0, 3).join(" · ");
 const signed = (value) => (value > 0 ? "+" : "") + number(value, 2);
 
 const count = (key, label, hint) => ({ key, label, hint, digits: 0 });

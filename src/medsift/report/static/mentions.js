@@ -6,6 +6,8 @@ const SENTENCES_SHOWN = 2;
 const COMPANIONS = 8;
 const PIECES_UNASKED = 40; // A larger scan for companions waits for a click.
 
+const toSentences = () => document.getElementById("sentences")?.scrollIntoView();
+
 function Mentions({ entity, children }) {
   const { value: postings } = useLoaded((task) => TABLES.postings.between(entity.entity, entity.entity, task), []);
   if (!postings) return null;
@@ -39,6 +41,7 @@ async function findCompanions(entity, postings, ranges, task) {
   const total = TABLES.abstracts.rows;
   const inside = new Uint8Array(total);
   for (const { document } of postings) inside[document] = 1;
+  const fewest = Math.max(2, postings.length / 50);
   const found = [];
   for (const [low, high] of ranges) {
     const [shared, all] = [new Uint32Array(high - low + 1), new Uint32Array(high - low + 1)];
@@ -52,7 +55,7 @@ async function findCompanions(entity, postings, ranges, task) {
     await TABLES.postings.scanBetween(low, high, count, task);
     shared.forEach((together, i) => {
       const lift = together / ((all[i] * postings.length) / total);
-      if (together > 1 && lift > 1.5 && low + i !== entity) {
+      if (together >= fewest && lift > 1.5 && low + i !== entity) {
         found.push({ entity: low + i, together, weight: together * Math.log(lift) });
       }
     });
@@ -75,9 +78,8 @@ function Companions({ entity, postings }) {
   if (!companions) return !isQuick && html`<p class="empty">Reading… ${percent(progress)}</p>`;
   const others = companions.filter(({ id }) => id !== entity.mesh);
   const groups = Map.groupBy(others, (each) => (MARKED_AT_FIRST.includes(colourOf(each)) ? colourOf(each) : "other"));
-  const toSentences = () => document.getElementById("sentences").scrollIntoView();
   const item = (each) => html`<li>
-    <${Link} ...${each}>${each.name}<//>
+    <${ShortLink} ...${each} />
     <a class="count" href=${changedAddress({ with: `${each.kind}:${each.id}`, page: "" })} onClick=${toSentences}
       aria-label=${`${counted(each.together, "abstract")} with ${each.name}`}>${number(each.together)}</a>
   </li>`;

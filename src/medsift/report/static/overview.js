@@ -4,12 +4,12 @@
 const LEADERS = 8;
 
 function Leaders({ title, type, rows, kind, all }) {
-  const most = Math.max(...rows.map(({ documents }) => documents));
+  const most = Math.max(...rows.slice(0, LEADERS).map(({ documents }) => documents));
   return rows.length > 0 && html`<section class="card">
     <h2>${title}</h2>
     <ul class="ranked" data-type=${type}>
-      ${rows.slice(0, LEADERS).map(({ id, name, documents }) => html`<li>
-        <${Link} kind=${kind} id=${id}>${name ?? id}<//><${Meter} share=${documents / most}>${number(documents)}<//>
+      ${rows.slice(0, LEADERS).map((row) => html`<li>
+        <${ShortLink} kind=${kind} ...${row} /><${Meter} share=${row.documents / most}>${number(row.documents)}<//>
       </li>`)}
     </ul>
     <a class="more" href=${all}>See all</a>
@@ -21,7 +21,7 @@ function Overview() {
   const { value } = useLoaded(
     () => Promise.all([
       first("terms", ["id", "documents", "mesh", "trend"]),
-      first("concepts", ["id", "name", "type", "documents"]),
+      first("concepts", ["id", "name", "type", "documents", "_usual"]),
       first("genes", ["id", "name", "documents"]),
     ]),
     [],
@@ -30,9 +30,9 @@ function Overview() {
   const rising = terms.filter(({ trend }) => trend > 0).sort((a, b) => b.trend - a.trend);
   const ofType = (type, title) => html`<${Leaders} title=${title} type=${type} kind="concept"
     rows=${concepts.filter((concept) => concept.type === type)} all=${address("concepts", "", { type })} />`;
-  const figure = (name, label, options) => {
+  const figure = (name, options) => {
     const { rows, mentioned } = TABLES[name] ?? {};
-    return rows > 0 && html`<a href=${address(name, "", options)}><b>${number(mentioned ?? rows)}</b>${label}</a>`;
+    return rows > 0 && html`<a href=${address(name, "", options)}><b>${number(mentioned ?? rows)}</b>${LISTS[name].noun[(mentioned ?? rows) === 1 ? 0 : 1]}</a>`;
   };
   const bars = CHART_YEARS.map((year) => ({
     year, value: documentsIn(year), label: `${year}: ${counted(documentsIn(year), "abstract")}`, href: address("abstracts", "", { year }),
@@ -42,8 +42,8 @@ function Overview() {
       <p class="lead">${[STUDY.source, span && `published ${span}`].filter(Boolean).join(", ")}</p>
     <//>
     <div class="figures">
-      ${figure("terms", "terms")}${figure("concepts", "concepts", { documents: 1 })}${figure("genes", "genes", { documents: 1 })}
-      ${figure("acronyms", "acronyms")}${figure("compounds", "noun compounds")}
+      ${figure("terms")}${figure("concepts", { documents: 1 })}${figure("genes", { documents: 1 })}
+      ${figure("acronyms")}${figure("compounds")}
     </div>
     ${bars.length > 0 && html`<${Section} title="Abstracts per year"><${YearChart} bars=${bars} format=${number} /><//>`}
     ${terms.length > 0 && html`<p class="note">Each number counts abstracts. Open any name to read its sentences.</p>`}

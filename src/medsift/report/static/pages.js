@@ -2,7 +2,7 @@
 "use strict";
 
 const tally = (documents, mentions) =>
-  documents > 0 && html`<a href=${changedAddress({ at: "sentences" })}>${mentions > 0 && `${counted(mentions, "mention")} in `}${counted(documents, "abstract")}</a>`;
+  documents > 0 && html`<a href=${changedAddress({ at: "sentences" })} onClick=${toSentences}>${mentions > 0 && `${counted(mentions, "mention")} in `}${counted(documents, "abstract")}</a>`;
 
 // The rows of another table that belong to this page.
 function Related({ list, title, note, column, value, hide, size = 5, empty }) {
@@ -49,7 +49,7 @@ function ConceptPage({ entity: concept }) {
     <//>
     <${Facts} facts=${[
       ["Found", tally(concept.documents, concept.mentions)],
-      ["Written as", few(concept.written)],
+      ["Written as", few(others(concept.written))],
       ["Other names", few(concept.synonyms, 4)],
       ["Broader", html`<${TreePaths} concept=${concept} />`],
       ["Narrower", html`<${Narrower} concept=${concept} />`],
@@ -69,7 +69,7 @@ function GenePage({ entity: gene }) {
     <//>
     <${Facts} facts=${[
       ["Found", tally(gene.documents, gene.mentions)],
-      ["Written as", few(gene.written)],
+      ["Written as", few(others(gene.written))],
       ["Other names", few(others(gene.aliases, gene.name), 6)],
       ["Refused names", gene._refused > 0 &&
         html`<a href=${address("aliases", "", { filter: gene.id, status: "refused" })}>${counted(gene._refused, "alias", "aliases")} not taken for this gene</a>`],

@@ -58,6 +58,10 @@ function useLoaded(load, inputs) {
 const Link = ({ kind, id, options, children }) =>
   kindNamed(kind) && id ? html`<a href=${address(kind, id, options)}>${children ?? id}</a>` : (children ?? id);
 
+// For one line of a short list. Beside a heading such as Oryza stands the authors' word, rice.
+const ShortLink = ({ kind, id, name = id, _usual: usual }) =>
+  html`<span title=${usual ? `${name} (${usual})` : name}><${Link} kind=${kind} id=${id}>${name}<//> <small>${usual}</small></span>`;
+
 // Only an id of the form that a site uses becomes a link to it.
 function outsideLinks(kind, id) {
   const sites = (STUDY.sites[kind] ?? []).filter(({ pattern }) => new RegExp(`^(?:${pattern})$`).test(id));

@@ -221,7 +221,7 @@ const KINDS = STUDY.kinds; // [{kind, table, first}]
 const kindNamed = (name) => KINDS.find(({ kind }) => kind === name);
 const kindOf = (entity) => KINDS[bisect(KINDS, ({ first }) => first > entity) - 1];
 
-async function describeEntities(entities, columns = ["id", "name", "type", "documents"]) {
+async function describeEntities(entities, columns = ["id", "name", "type", "documents", "_usual"]) {
   const described = new Map();
   const describe = async ([{ kind, table, first }, members]) => {
     for (const row of await TABLES[table].get(members.map((entity) => entity - first), columns)) {

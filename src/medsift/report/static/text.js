@@ -65,7 +65,9 @@ function Evidence({ sentence, gene, alias, documents }) {
     ? marked(found.text, { start: found.start, end: found.start + sentence.length }, found.spans, mark)
     : marked(sentence ?? "", { start: 0, end: sentence?.length ?? 0 }, at < 0 ? [] : [{ start: at, end: at + alias.length }], mark);
   const source = (id) => html`<${Link} kind="abstract" id=${id} options=${{ focus: `gene:${gene}` }} />`;
-  return html`<span class="sentence">${drawn}</span> <small class="sources">${joined(cited.map(source))}</small>`;
+  const own = found?.id ?? cited[0];
+  const more = cited.filter((id) => id !== own).map(source);
+  return html`<span class="sentence">${drawn}</span> <small>${source(own)}${more.length > 0 && html`; see also ${joined(more)}`}</small>`;
 }
 
 // PubTator's four main types are marked from the start. The rest wait for a tick.
@@ -113,8 +115,8 @@ function AbstractPage({ entity: record }) {
   return html`<div class="reader">
     <article>
       <header class="heading">
-        <p class="kicker">Abstract ${citation(abstract)}</p>
-        <h1>${title ? marked(text, { start: 0, end: title.length }, visible, draw) : `Abstract ${abstract.id}`}</h1>
+        ${title && html`<p class="kicker">Abstract ${citation(abstract)}</p>`}
+        <h1>${title ? marked(text, { start: 0, end: title.length }, visible, draw) : `Abstract ${citation(abstract)}`}</h1>
         <p class="links"><${Outside} kind="abstract" id=${abstract.id} /></p>
       </header>
       <p class="abstract">${marked(text, { start: title.length + 1, end: text.length }, visible, draw)}</p>
