@@ -21,14 +21,13 @@ from transformers import AutoModel, AutoTokenizer
 
 from medsift.core.bundled import BUNDLED_MESH
 from medsift.io.readers.abstracts import read_abstracts
-from medsift.text.vectors import BUNDLED, LEVELS, unit_rows
+from medsift.text.vectors import BUNDLED, pack, unit_rows
 
 ENCODER = "sentence-transformers/all-mpnet-base-v2"
 NEWEST = "D000080000"  # Descriptors from here up test the placing of terms, so they add no words.
 MIN_ABSTRACTS = 8
 BATCH = 256
 VIEWS = {"lexical": (["layer4", "layer8"], 320), "topic": (["sentence"], 192)}  # Sources, width.
-STEP = 0.335  # In standard deviations: the best spacing of 16 levels for a normal variable.
 WORD = re.compile(r"[a-z][a-z0-9]*")
 
 
@@ -76,12 +75,6 @@ def reduce(sources: list[np.ndarray], width: int) -> np.ndarray:
     joined = np.hstack([unit_rows(each - each.mean(axis=0, dtype="f4")) for each in sources])
     components = np.linalg.eigh(joined.T @ joined)[1][:, -width:]
     return unit_rows(joined @ (components @ ortho_group.rvs(width, random_state=0)).astype("f4"))
-
-
-def pack(vectors: np.ndarray) -> pa.FixedSizeBinaryArray:
-    levels = np.clip(vectors // (STEP * vectors.std()) + LEVELS // 2, 0, LEVELS - 1).astype("u1")
-    codes = levels[:, ::2] * LEVELS + levels[:, 1::2]
-    return pa.array(map(bytes, codes), pa.binary(codes.shape[1]))
 
 
 def build(corpus: list[Path], cache: Path) -> None:

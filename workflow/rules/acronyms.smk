@@ -1,8 +1,8 @@
 """Acronym definitions in titles and abstracts.
 
 Reads results/work/records/{batch}.parquet and results/work/survivors.parquet.
-Writes results/terms/acronyms.tsv, the same rows with offsets as acronyms.parquet, and shortened
-names of species as results/work/species.parquet.
+Writes results/terms/acronyms.tsv, and the same rows with offsets as acronyms.parquet. Each batch's
+own are in results/work/definitions/, and its shortened names of species in results/work/species/.
 """
 
 if BATCHES:
@@ -41,13 +41,10 @@ rule find_definitions:
 rule merge_definitions:
     input:
         definitions=expand("results/work/definitions/{batch}.parquet", batch=BATCHES),
-        batch_species=expand("results/work/species/{batch}.parquet", batch=BATCHES),
         survivors="results/work/survivors.parquet",
         recipe=recipe("medsift.jobs.acronyms.merge_definitions"),
     output:
         acronyms="results/terms/acronyms.parquet",
-        duplicate="results/work/acronyms.parquet",
-        species="results/work/species.parquet",
         tsv="results/terms/acronyms.tsv",
         tally="results/accounting/merge_definitions.parquet",
     log:

@@ -1,6 +1,5 @@
 """From batches of records to the corpus's table of acronym definitions."""
 
-import shutil
 from functools import partial
 from pathlib import Path
 
@@ -35,32 +34,18 @@ def write_definitions(records: Path, definitions: Path, species: Path, workers: 
 
 
 def merge_definitions(
-    definitions: list[Path],
-    batch_species: list[Path],
-    survivors: Path,
-    acronyms: Path,
-    species: Path,
-    tsv: Path,
-    tally: Path,
-    duplicate: Path | None = None,
+    definitions: list[Path], survivors: Path, acronyms: Path, tsv: Path, tally: Path
 ) -> None:
     """The surviving documents' definitions in corpus order, under their final ids."""
-    _merge(batch_species, survivors, species)
-    _merge(definitions, survivors, acronyms)
+    with pq.ParquetWriter(acronyms, SCHEMA) as writer:
+        for shard in read_by_shard(definitions, survivors):
+            writer.write_table(shard.select(SCHEMA.names))
     stream_tsv(pq.ParquetFile(acronyms).iter_batches(), ["document", "short", "long"], tsv)
     kept, *found = (pq.read_metadata(path).num_rows for path in (acronyms, *definitions))
     counts = Tally("acronyms")
     counts.keep("definitions", kept)
     counts.drop("definitions", sum(found) - kept, "in a record left out of the corpus")
     counts.write(tally)
-    if duplicate:
-        shutil.copy(acronyms, duplicate)
-
-
-def _merge(batches: list[Path], survivors: Path, merged: Path) -> None:
-    with pq.ParquetWriter(merged, SCHEMA) as writer:
-        for shard in read_by_shard(batches, survivors):
-            writer.write_table(shard.select(SCHEMA.names))
 
 
 def _definitions_of(records: Path, number: int) -> list[pa.Table]:

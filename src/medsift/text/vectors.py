@@ -1,7 +1,9 @@
-"""Static word vectors, distilled from the encoder all-mpnet-base-v2 by tools/build_vectors.py.
+"""Static word vectors, in three views.
 
-There are two views of each word. `lexical` comes from the encoder's middle layers, and says what
-kind of word it is. `topic` comes from its output, and says what the word is about.
+tools/build_vectors.py distils two from the encoder all-mpnet-base-v2. `lexical` comes from its
+middle layers, and says what kind of word it is. `topic` comes from its output, and says what the
+word is about. `usage` is counted from abstracts by tools/count_vectors.py, and knows the drugs and
+proteins that the encoder can only spell.
 """
 
 from collections.abc import Sequence
@@ -18,10 +20,13 @@ from medsift.core.bundled import DATA
 from medsift.text.transliteration import transliterate
 
 BUNDLED = DATA / "word_vectors.parquet"
+BUNDLED_USAGE = DATA / "usage_vectors.parquet"
+STEP = 0.335  # In standard deviations: the best spacing of 16 levels for a normal variable.
 LEVELS = 16  # Each number takes four bits.
 NEIGHBOURS = 3  # On each side of an unknown word, in each order of the vocabulary.
 LETTERS = 16  # Of a word's beginning or ending, which are compared.
 
+View: TypeAlias = Literal["lexical", "topic", "usage"]
 Strings: TypeAlias = Sequence[str] | pa.Array | pa.ChunkedArray
 
 _BYTE_VALUES = (np.column_stack(np.divmod(np.arange(256), LEVELS)) - (LEVELS - 1) / 2).astype("f4")
@@ -94,10 +99,19 @@ class WordVectors:
 
 
 @cache
-def bundled_vectors(view: Literal["lexical", "topic"] = "lexical") -> WordVectors:
-    table = pq.ParquetFile(BUNDLED).read(["word", view], use_threads=False)
+def bundled_vectors(view: View = "lexical") -> WordVectors:
+    table = pq.ParquetFile(BUNDLED_USAGE if view == "usage" else BUNDLED).read(
+        ["word", view], use_threads=False
+    )
     words, codes = (column.combine_chunks() for column in table.columns)
     return WordVectors(words, _byte_rows(codes))
+
+
+def pack(vectors: Floats) -> pa.FixedSizeBinaryArray:
+    """The codes of some vectors whose numbers all vary alike."""
+    levels = np.clip(vectors // (STEP * vectors.std()) + LEVELS // 2, 0, LEVELS - 1).astype("u1")
+    codes = levels[:, ::2] * LEVELS + levels[:, 1::2]
+    return pa.array(map(bytes, codes), pa.binary(codes.shape[1]))
 
 
 def split_phrases(phrases: Strings) -> tuple[pa.StringArray, Ints, Ints]:

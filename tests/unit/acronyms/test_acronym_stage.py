@@ -30,8 +30,8 @@ def test_only_surviving_records_are_merged_in_corpus_order(tmp_path, workers):
     final_ids = {batch: [each[2] for each in records] for batch, records in BATCHES.items()}
     write_survivors(tmp_path / "survivors", final_ids, shard=3)
 
-    files = [tmp_path / name for name in ("survivors", "all", "names", "tsv", "tally")]
-    stage.merge_definitions(paths, list(species.values()), *files)
+    files = [tmp_path / name for name in ("survivors", "all", "tsv", "tally")]
+    stage.merge_definitions(paths, *files)
 
     assert (tmp_path / "tsv").read_text().splitlines() == [
         "document\tshort\tlong",
@@ -39,6 +39,6 @@ def test_only_surviving_records_are_merged_in_corpus_order(tmp_path, workers):
         "40\tWT\twild type",
         "3\tMS\tmass spectrometry",
     ]
-    assert pq.read_table(tmp_path / "names")["long"].to_pylist() == ["Zea mays"]
+    assert pq.read_table(species[paths[0]])["long"].to_pylist() == ["Zea mays", "Mus musculus"]
     tally = pq.read_table(tmp_path / "tally").to_pylist()
     assert {row["outcome"]: row["count"] for row in tally} == {"read": 4, "kept": 3, "dropped": 1}

@@ -1,0 +1,1 @@
+"""Finds the likeliest parents in MeSH of a term that MeSH lacks."""
