@@ -250,16 +250,14 @@ def _groups(records: list[_Record], key: Callable[[_Record], Hashable]) -> list[
 
 
 def _join(one: _Record, other: _Record, reason: Fate) -> None:
-    """A paper's first record carries the PMID and the DOI of all its copies."""
+    """A paper's first record takes any PMID, DOI or year that only its copies have."""
     if one.paper is other.paper:
         return
     larger, smaller = sorted([one.paper, other.paper], key=len, reverse=True)
     for head in (larger[0], smaller[0]):
         head.reason = head.reason or reason
-    larger[0].pmid, larger[0].doi = (
-        larger[0].pmid or smaller[0].pmid,
-        larger[0].doi or smaller[0].doi,
-    )
+    for name in ("pmid", "doi", "year"):
+        setattr(larger[0], name, getattr(larger[0], name) or getattr(smaller[0], name))
     larger.extend(smaller)
     for record in smaller:
         record.paper = larger
@@ -291,13 +289,20 @@ def _compatible(one: _Record, other: _Record) -> bool:
 
 def _same_by_title(one: _Record, other: _Record) -> bool:
     telling = len(one.title) >= TELLING_TITLE
+    year, other_year = (record.year or record.paper[0].year for record in (one, other))
+    if (
+        not (one.length or other.length)
+        and one.file == other.file
+        and _own_id(one) != _own_id(other)
+    ):
+        return False  # Letters on one paper often share its title.
     if not (one.length and other.length):
-        return telling and one.year is not None and one.year == other.year
-    if one.year is None or other.year is None:
+        return telling and year is not None and year == other_year
+    if year is None or other_year is None:
         # With no year to go by, a user's own two ids stand.
         return telling and one.file != other.file and _abstracts_agree(one, other)
     alike = _abstracts_agree(one, other) if telling else one.digest == other.digest
-    return alike and one.year == other.year
+    return alike and year == other_year
 
 
 def _same_by_text(one: _Record, other: _Record) -> bool:

@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from medsift.core.arrays import Bools, offsets_of
+from medsift.core.arrays import offsets_of
 from medsift.io.duplicates import Survivors
 
 # A row, and a row group, per batch.
@@ -53,11 +53,6 @@ def shard_survivors(survivors: Path, batch: str) -> Iterator[Survivors]:
     for shard in range(len(sizes)):
         own = (column[kept[shard] : kept[shard + 1]] for column in columns)
         yield Survivors(keep[starts[shard] : starts[shard + 1]], *own)
-
-
-def read_survivors(path: Path, batch: str) -> Bools:
-    """One flag per record of the batch, in the order read."""
-    return np.concatenate([np.zeros(0, bool), *(s.keep for s in shard_survivors(path, batch))])
 
 
 def count_documents(survivors: Path) -> int:

@@ -60,10 +60,12 @@ def test_one_paper_keeps_its_pmid_and_its_fullest_text(other, abstract, order):
         [paper("a"), paper("b", abstract=OTHER), paper("c", abstract="")],
         [paper("10.1/s", f"Poster {n}", "", doi="10.1/s") for n in range(6)],
         [paper("1"), paper("1", "Lung", OTHER)],
+        [paper("a", abstract=""), paper("b", abstract="")],
     ],
     ids=[
         *("two PMIDs", "two DOIs", "two abstracts", "two years", "own ids with no year"),
         *("a common title", "no id", "a title that fits two", "a conference", "joined exports"),
+        "two letters",
     ],
 )
 def test_different_papers_stay_apart_under_different_ids(records):
@@ -73,6 +75,11 @@ def test_different_papers_stay_apart_under_different_ids(records):
 def test_a_record_with_no_pmid_never_joins_two_pmids():
     files = [paper(7, doi="10.1/a")], [paper(8)], [paper("a", doi="10.1/a")]
     assert sorted(dict(merge(*files))) == ["7", "8"]
+
+
+def test_a_bare_title_finds_its_year_in_any_copy():
+    files = [paper("a", year=None)], [paper(7)], [paper("b", abstract="")]
+    assert merge(*files) == [("7", TEXT)]
 
 
 def test_pubmeds_revision_wins_even_if_shorter():

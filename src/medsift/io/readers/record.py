@@ -125,7 +125,3 @@ def bare_headings(headings: Iterable[str]) -> list[str]:
     """Each MeSH heading once, without id, stars or qualifiers: *Liver/enzymology is Liver."""
     bare = (re.sub(r"^D\d{6,9}:|\*|/.*", "", name.strip()) for name in headings)
     return list(dict.fromkeys(filter(None, map(str.strip, bare))))
-
-
-def make_record(identifier: str, title: str, abstract: str) -> Record:
-    return Record(identifier, title, clean_abstracts([abstract])[0].as_py())
