@@ -118,7 +118,7 @@ _TABLES = {
         ),
     ),
     "addresses": (None, Layout("SELECT id AS key, entity FROM entities ORDER BY ALL")),
-    "search": (None, Layout(f"FROM search_keys({KEY_LENGTH}) ORDER BY ALL")),
+    "search": (None, Layout(f"FROM search_keys({KEY_LENGTH}) ORDER BY key, entity, text, whole")),
 }
 # These say nothing when they are empty.
 _OPTIONAL = ("duplicates", "go_terms", "gene_annotations")

@@ -14,26 +14,30 @@ SELECT kind, id, list(text ORDER BY count DESC, text) AS written
 FROM (SELECT kind, id, text, count(*) AS count FROM spans WHERE kind IN ('gene', 'concept') GROUP BY ALL)
 GROUP BY kind, id;
 
+CREATE TEMP TABLE named_concepts AS
+SELECT id FROM concepts UNION SELECT mesh FROM terms UNION SELECT unnest(listed(broader)) FROM terms;
+
+-- Nine in ten of MeSH's records are supplementary (C000002), and those are nobody's parent.
+CREATE TEMP TABLE records AS
+FROM vocabulary WHERE preferred AND (id NOT BETWEEN 'C0' AND 'C:' OR id IN (FROM named_concepts));
+
 CREATE TEMP TABLE all_terms AS
-SELECT place + 1 AS rank, term AS id, nullif(terms.type, '') AS type, score, c_value, frequency, documents,
-    alone, specificity, trend, mesh, mesh_heading, listed(broader) AS broader, listed(variants) AS variants,
-    parent.id AS _parent, parent.name AS _parent_name, place AS row
-FROM terms LEFT JOIN (SELECT id, name FROM vocabulary WHERE preferred) AS parent ON parent.id = split_part(broader, '|', 1);
+SELECT terms.place + 1 AS rank, term AS id, nullif(terms.type, '') AS type, score, c_value, frequency,
+    documents, alone, specificity, trend, mesh, mesh_heading, listed(broader) AS broader,
+    listed(variants) AS variants, records.id AS _parent, records.name AS _parent_name, terms.place AS row
+FROM terms LEFT JOIN records ON records.id = split_part(broader, '|', 1);
 
 -- The concepts that the corpus names or that terms point to, and all above them.
 CREATE TEMP TABLE all_concepts AS
 WITH RECURSIVE
-links AS MATERIALIZED (SELECT id, unnest(parents) AS parent FROM vocabulary WHERE preferred),
-used(id) AS (
-    (SELECT id FROM concepts UNION SELECT mesh FROM all_terms UNION SELECT unnest(broader) FROM all_terms)
-    UNION SELECT parent FROM used JOIN links USING (id)
-)
-SELECT id, vocabulary.name, vocabulary.type, coalesce(documents, 0) AS documents,
+links AS MATERIALIZED (SELECT id, unnest(parents) AS parent FROM records),
+used(id) AS (FROM named_concepts UNION SELECT parent FROM used JOIN links USING (id))
+SELECT id, records.name, records.type, coalesce(documents, 0) AS documents,
     coalesce(mentions, 0) AS mentions, coalesce(new_terms, 0) AS new_terms, written, synonyms, parents,
     tree_numbers, _terms,
-    CASE WHEN NOT contains(lower(vocabulary.name), left(lower(written[1]), 5)) THEN written[1] END AS _usual,
-    row_number() OVER (ORDER BY documents DESC, vocabulary.name, id) - 1 AS row
-FROM (FROM vocabulary WHERE preferred) AS vocabulary SEMI JOIN used USING (id)
+    CASE WHEN NOT contains(lower(records.name), left(lower(written[1]), 5)) THEN written[1] END AS _usual,
+    row_number() OVER (ORDER BY documents DESC, records.name, id) - 1 AS row
+FROM records SEMI JOIN used USING (id)
 LEFT JOIN (SELECT id, entry_terms AS synonyms FROM mesh) USING (id)
 LEFT JOIN concepts USING (id)
 LEFT JOIN (FROM written WHERE kind = 'concept') USING (id)
@@ -139,23 +143,33 @@ SELECT all_abstracts.row AS document, start, least("end" - start, 65535)::USMALL
 FROM named JOIN entities USING (kind, id) JOIN all_abstracts ON all_abstracts.id = named.document;
 
 -- Must fold text just as static/search.js does.
-CREATE TEMP MACRO search_words(text) AS regexp_extract_all(spelled_out(lower(strip_accents(text))), '[\pL\pN]+');
+CREATE TEMP MACRO search_words(text) AS
+trim(regexp_replace(spelled_out(lower(strip_accents(text))), '[^\pL\pN]+', ' ', 'g'));
 
 -- An entity's own name has a key for each word: that word and all after it, without spaces. So have
--- the other names of what the corpus mentions. The rest are found by their beginning.
+-- the other names of a mentioned gene. The rest are found by their beginning.
 CREATE TEMP MACRO search_keys(key_length) AS TABLE
 WITH texts AS (
-    SELECT entity, name AS text, 0 AS turn, true AS by_word FROM entities
-    UNION ALL SELECT entity, id, 1, false FROM entities WHERE kind IN ('gene', 'concept', 'go')
-    UNION ALL SELECT entity, unnest(others), 2, kind = 'gene' AND documents > 0 FROM entities
+    SELECT entity, name AS text, true AS is_name, true AS by_word FROM entities
+    UNION ALL
+    SELECT entity, id, false, false FROM entities WHERE kind IN ('gene', 'concept', 'go')
+    UNION ALL
+    SELECT entity, unnest(others), false, kind = 'gene' AND documents > 0 FROM entities
 ),
-distinct_texts AS (
-    SELECT entity, search_words(text) AS words, min((turn, text, by_word)) AS first FROM texts GROUP BY ALL
+-- Of an entity's names that fold alike, one is enough.
+folded AS (
+    SELECT entity, search_words(text) AS spaced, max(text) AS text, bool_or(is_name) AS is_name,
+        bool_or(by_word) AS by_word
+    FROM texts GROUP BY ALL HAVING spaced != ''
+),
+described AS (
+    SELECT entity, if(is_name, name, text) AS text, name, documents, by_word,
+        string_split(spaced, ' ') AS words
+    FROM folded JOIN entities USING (entity)
 ),
 starts AS (
-    SELECT entity, words, first[2] AS text, unnest(range(1, CASE WHEN first[3] THEN least(len(words), 12) ELSE 1 END + 1)) AS start
-    FROM distinct_texts WHERE len(words) > 0
+    SELECT *, unnest(generate_series(1, if(by_word, least(len(words), 12), 1))) AS start FROM described
 )
 SELECT left(array_to_string(words[start:], ''), key_length) AS key, entity, start = 1 AS whole, text,
     nullif(name, text) AS name, documents
-FROM starts JOIN entities USING (entity);
+FROM starts;
