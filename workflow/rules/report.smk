@@ -50,6 +50,8 @@ DETAILS = published(
 )
 if "terms" in SHOWN:
     DETAILS["occurrences"] = TERM_SPANS
+if "compounds" in SHOWN and BATCHES:
+    DETAILS["occurrences"] = [*TERM_SPANS, "results/work/compounds/spans.parquet"]
 if "concepts" in SHOWN:
     DETAILS |= {"mesh": MESH, "mesh_index": MESH_INDEX, "ontology_index": ONTOLOGY_INDEX}
 if "mentions" in SHOWN:

@@ -12,6 +12,7 @@ UNSEEN = {"neither": "Neither", "first": "First noun", "second": "Second noun", 
 CLASSES_DRAWN = 12
 RELATIONS_DRAWN = 40
 
+BETTER = "better than claimed"  # How the note on such a comparison starts.
 _SIDES = ("positives", "negatives")
 _CURVES = """
     SELECT model, min_docs, protocol, test, scope, class,
@@ -30,7 +31,7 @@ class GeneResults:
     @classmethod
     def of(cls, results: Results) -> "GeneResults":
         terms = {row["label"]: row["term"] for row in results.all("classes")}
-        metrics, claims = results.all("gene_metrics"), results.all("gene_claims")
+        metrics, claims = results.all("gene_metrics"), _reworded(results.all("gene_claims"))
         return cls(metrics, results.rows(_CURVES), claims, terms)
 
     @cached_property
@@ -111,7 +112,7 @@ class CompoundResults:
             metrics=bundled or rows.where(data="study"),
             published=rows.where(data="paper"),
             mined=rows.where(data="corpus"),
-            claims=results.all("compound_claims"),
+            claims=_reworded(results.all("compound_claims")),
             is_model_labelled=bool(bundled),
         )
 
@@ -140,3 +141,16 @@ class CompoundResults:
     def in_paper(self, split: str) -> Rows:
         """A split that a file gives is set beside the paper's main one."""
         return self.published.where(split="50-50" if split == "given" else split)
+
+
+def _reworded(claims: Rows) -> Rows:
+    """A claim that falls only because a model did better than the paper said is no failure."""
+    reworded = Rows()
+    for rows in claims.grouped("claim").values():
+        for row in rows:
+            if (row["note"] or "").startswith(BETTER):
+                row.update(verdict=BETTER, note=row["note"].removeprefix(BETTER).lstrip(":,; "))
+        verdicts = rows.column("verdict")
+        is_better = BETTER in verdicts and "contradicted" not in verdicts
+        reworded += [row | {"claim_verdict": BETTER} if is_better else row for row in rows]
+    return reworded

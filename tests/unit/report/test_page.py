@@ -49,7 +49,7 @@ def gene_experiment():
         ),
         "gene_claims": table(
             CLAIMS,
-            ("A matches B", "A minus B", 0.04, "exceeded", "exceeded", None),
+            ("A matches B", "A minus B", 0.04, "contradicted", "contradicted", "better than claimed: A won"),
             ("C beats D", "C minus D", None, "not tested", "not tested", "D was not run"),
         ),
     }
@@ -103,7 +103,7 @@ def test_what_has_no_evidence_is_not_tested_and_says_why(report, tmp_path):
 
 
 def test_doing_better_than_the_paper_said_is_no_failure(report):
-    assert "A matches B better than claimed" in text_of(report, "experiments")
+    assert "A matches B A won. better than claimed" in text_of(report, "experiments")
 
 
 def test_the_run_says_when_and_from_what(report):
