@@ -94,7 +94,13 @@ _TABLES = {
     ),
     "gene_annotations": (
         "gene_annotations",
-        Layout(_shown("annotations"), size=16384, choices=["aspect"]),
+        Layout(
+            _shown("annotations"),
+            size=16384,
+            apart=["symbol", "name", "evidence"],
+            apart_size=2048,
+            choices=["aspect"],
+        ),
     ),
     "telling_terms": ("telling_terms", Layout(_in_order("telling_terms"))),
     "aliases": ("aliases", Layout(_in_order("aliases"), choices=["status", "reason"])),

@@ -48,16 +48,16 @@ async function workbook(header, rows) {
   return writeXlsxFile(sheet, { stickyRowsCount: 1, columns: header.map(() => ({ width: 18 })) }).toBlob();
 }
 
-function SaveButtons({ table, rows, name, headers }) {
+function SaveButtons({ table, rows, name, headers, label = "Save as" }) {
   const [request, setRequest] = useState(null);
   const { loading, progress } = useLoaded(
     async (task) => request && saveRows(table, rows, { name, headers, ...request }, task),
     [request],
   );
-  const button = (format, label) =>
-    html`<button aria-label=${`Save ${counted(rows.length, "row")} as ${label}`} onClick=${() => setRequest({ format })}>${label}</button>`;
+  const button = (format, program) =>
+    html`<button aria-label=${`Save ${counted(rows.length, "row")} as ${program}`} onClick=${() => setRequest({ format })}>${program}</button>`;
   return html`<span class="save">
-    <span>${request && loading ? `Saving… ${percent(progress)}` : "Save as"}</span>
+    <span>${request && loading ? `Saving… ${percent(progress)}` : label}</span>
     ${rows.length <= EXCEL_ROWS && button("xlsx", "Excel")}${button("tsv", "TSV")}
   </span>`;
 }

@@ -152,7 +152,7 @@ function Sentences({ entity, postings }) {
       <output>${rows.length < postings.length && `${number(rows.length)} of `}${counted(postings.length, "abstract")}
         ${entities[1] && `, also naming ${entities[1].name}`}</output>
       ${(options.with || options.year) && html`<button class="plain" onClick=${() => change({ with: "", year: "", page: "" })}>Show all</button>`}
-      ${rows.length > 0 && html`<${SaveButtons} table=${TABLES.abstracts} rows=${rows} name="abstracts" />`}
+      ${rows.length > 0 && html`<${SaveButtons} table=${TABLES.abstracts} rows=${rows} name="abstracts" label="Save the abstracts as" />`}
     </div>
     <ol class="quotes">${abstracts.map(quote)}</ol>
     <${Pager} ...${shown.paging} />

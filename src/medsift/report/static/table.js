@@ -44,7 +44,7 @@ function DataTable({ list, table = TABLES[list.table], within, hide = [], prefix
   if (page.value?.whole === 0) return html`<p class="empty">${empty ?? `There are no ${list.noun[1]}.`}</p>`;
 
   const { rows, whole, records } = page.value ?? {};
-  const isShort = (within && !(whole > size) && active.length + words.length === 0) || !list.searched.length;
+  const isShort = (within && !(whole > 15) && active.length + words.length === 0) || !list.searched.length;
   const status =
     !page.value || (selection.loading && selection.progress)
       ? `Reading… ${selection.progress ? percent(selection.progress) : ""}`

@@ -90,15 +90,15 @@ function Branches({ tree, parent, open, trail = [] }) {
   const branch = (key) => {
     const [concept, name, { mentions, newTerms }] = [tree.byKey.get(key), tree.name(key), tree.total(key)];
     const isOpen = open.has(key);
+    const tag = newTerms > 0 && html`<${Tag} type="new">${number(newTerms)} new<//>`;
     const toggle = () => change({ open: (isOpen ? [...open].filter((other) => other !== key) : [...open, key]).join(" ") });
     return html`<li key=${key}>
       <div class="node" id=${`node-${key}`}>
         ${tree.children(key).length > 0 || newTerms > 0
-          ? html`<button class="twist" aria-expanded=${isOpen} aria-label=${name} onClick=${toggle}>${!concept && name}</button>`
+          ? html`<button class="twist" aria-expanded=${isOpen} aria-label=${name} onClick=${toggle}>${!concept && html`<span>${name} ${tag}</span>`}</button>`
           : html`<span class="twist"></span>`}
         <span class="name">
-          ${concept && html`<${Link} kind="concept" id=${concept.id}>${name}<//> `}
-          ${newTerms > 0 && html`<${Tag} type="new">${number(newTerms)} new<//>`}
+          ${concept && html`<${Link} kind="concept" id=${concept.id}>${name}<//> ${tag}`}
         </span>
         <${Meter} share=${mentions / most}>${number(mentions)}<//>
       </div>
