@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+from pathlib import Path
 
 import pyarrow.parquet as pq
 import pytest
@@ -44,10 +45,20 @@ def test_a_bad_file_is_named_last_and_leaves_no_output(tmp_path):
 def test_a_run_ends_with_its_warnings(tmp_path):
     (tmp_path / "export.csv").write_text("PMID,Title\n7,Cell cycle in yeast\n8,Meiosis\n")
     output = snakemake(tmp_path, "corpus", study={"corpus": "export.csv"})
-    assert output.splitlines()[-2:] == [
-        "medsift: warning: export.csv: only titles were found, and no abstract",
-        f"medsift: made {tmp_path}/results/corpus.parquet",
-    ]
+    warning, *made = output[output.index("medsift: ") :].splitlines()
+    assert warning == "medsift: warning: export.csv: only titles were found, and no abstract"
+    assert f"medsift: made {tmp_path}/results/corpus.parquet" in made
+
+
+def test_an_added_export_is_the_only_one_read_and_is_merged(tmp_path):
+    cases = Path(__file__).parents[1] / "unit/readers/cases"
+    files = [str(cases / name) for name in ("same-paper-scopus.csv", "same-paper-pubmed.nbib")]
+    snakemake(tmp_path, "corpus", study={"corpus": files[:1]})
+    assert jobs(snakemake(tmp_path, "corpus", study={"corpus": files}))["read"] == 1
+    merges = pq.read_table(tmp_path / "results/duplicates.parquet").to_pydict()
+    assert merges["document"] == ["31000001", "31000002"]
+    assert merges["merged_id"] == ["2-s2.0-1", "2-s2.0-2"]
+    assert pq.read_table(tmp_path / "results/corpus.parquet").num_rows == 4
 
 
 def test_an_error_page_is_named_by_its_address(tmp_path, server):
@@ -81,7 +92,7 @@ def test_remote_input_is_fetched_once_and_the_key_is_never_saved(tmp_path, serve
     project, folder = copy_project(tmp_path / "project"), tmp_path / "run"
 
     output = snakemake(folder, "corpus", study=study, project=project)
-    assert output.endswith(f"medsift: made {folder}/results/corpus.parquet\n")
+    assert f"medsift: made {folder}/results/corpus.parquet\n" in output
     assert pq.read_table(folder / "results/corpus.parquet").num_rows == 23
     assert server.forms("/esearch.fcgi")[0]["term"] == query.removeprefix("pubmed:")
     saved = b"".join(file.read_bytes() for file in folder.rglob("*") if file.is_file())

@@ -64,7 +64,10 @@ rule survivors:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=memory(1000, 0.1),
+        # Records are held only if another looks like them, which is rare in a very large corpus.
+        mem_mb=lambda wildcards, input, attempt: min(
+            memory(1000, 1.5)(wildcards, input, attempt), 4000 * attempt
+        ),
         runtime=minutes(5, 0.001),
     shell:
         JOB

@@ -129,7 +129,7 @@ def _labels(frame: pd.DataFrame, columns: Mapping[str, "pd.Series[Any]"]) -> "pd
     named = [frame["id"]] if "id" in frame else []
     for column in [*named, *(columns[name] for name in ("pmid", "id", "doi") if name in columns)]:
         if column.notna().all() and (column != "").all():
-            labels = pd.Index(column)
+            labels: pd.Index[Any] = pd.Index(column)
             if (repeated := labels.astype(str).duplicated()).any():
                 problem = f"gives the id {labels[repeated][0]} to several rows"
                 fix = f"Call drop_duplicates({column.name!r}), or drop that column"

@@ -185,11 +185,16 @@ class Duplicates:
         for start, table in self._numbered(names):
             rows = np.flatnonzero(chosen[start : start + len(table)])
             found = table.take(rows)
-            columns = [_KEYS.get(name, _same)(found[name]).to_pylist() for name in names[:-1]]
-            indexed = (np.asarray(pc.list_value_length(found["mesh"])) > 0).tolist()
-            places = (start + rows).tolist()
-            for *fields, text, has_mesh in zip(places, *columns, indexed, strict=True):
-                yield _Record(*fields, text[:OPENING], len(text), hash(text.lower()), has_mesh)
+            texts = found["abstract"].to_pylist()
+            columns = [
+                (start + rows).tolist(),
+                *(_KEYS.get(name, _same)(found[name]).to_pylist() for name in names[:-2]),
+                [text[:OPENING] for text in texts],
+                list(map(len, texts)),
+                [hash(text.lower()) for text in texts],
+                (np.asarray(pc.list_value_length(found["mesh"])) > 0).tolist(),
+            ]
+            yield from map(_Record, *columns)
 
     def _borrow_headings(self, borrowers: dict[int, "_Record"]) -> None:
         lenders = np.array(sorted(borrowers), int)
@@ -421,7 +426,7 @@ _KEYS = {"id": _same, "doi": pc.utf8_lower, "title": _title_key}
 def _repeated(keys: Ints) -> Bools:
     """Which keys, other than 0, occur more than once."""
     ordered = np.sort(keys)
-    return np.isin(keys, ordered[1:][ordered[1:] == ordered[:-1]]) & (keys != 0)
+    return np.isin(keys, ordered[1:][(ordered[1:] == ordered[:-1]) & (ordered[1:] != 0)])
 
 
 def _joined(columns: Iterable[pa.ChunkedArray | Ints]) -> Ints:

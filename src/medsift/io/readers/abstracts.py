@@ -4,8 +4,9 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -22,6 +23,8 @@ from medsift.io.readers.record import SCHEMA as RECORD
 from medsift.io.readers.record import Record, in_shards, record_table
 from medsift.io.readers.tables import in_chunks, is_table
 from medsift.io.readers.text_files import read_pubtator, read_text_file
+
+Reader = Callable[..., Any]
 
 SCHEMA = RECORD.append(pa.field("file", pa.string()))
 
@@ -48,7 +51,7 @@ _OTHER_TEXT = (
     (rb"format-version:", "an OBO ontology", _ELSEWHERE),
 )
 # How a line near the top starts in each format. The first such line decides.
-_TEXT_FORMATS: dict[bytes, Callable[[Path], Iterator[Record]]] = {
+_TEXT_FORMATS: dict[bytes, Reader] = {
     rb"PMID- *\d|PMC - PMC\d": citations.read_medline,
     rb"TY[ \t]{1,3}-\s": citations.read_ris,
     rb"FN .*\s+VR \d|PT [A-Z]\s+[A-Z][A-Z\d] ": citations.read_web_of_science,
@@ -75,36 +78,50 @@ def read_files(
     if len(blank) == len(files):
         raise InputError(sources[0], "is empty", _GIVE_RECORDS)
     tally.drop("records", len(blank), "empty text file")
-    read = (
-        _with_text(file, _tables(file, workers, text_root), tally)
-        for file in files
-        if file not in blank
-    )
-    return in_shards(chain.from_iterable(read))
+    return in_shards(_counted([f for f in files if f not in blank], tally, workers, text_root))
 
 
 def read_abstracts(path: Path, workers: int = 1, text_root: Path | None = None) -> Iterator[Record]:
     """One file's records, cleaned and in order, empty ones and duplicates included."""
-    for table in _tables(path, workers, text_root):
+    for table in _tables(path, _reader(path), workers, text_root):
         for row in zip(*table.to_pydict().values(), strict=True):
             yield Record._make(row)
 
 
-def _tables(path: Path, workers: int, text_root: Path | None) -> Iterator[pa.Table]:
+def _counted(
+    files: list[Path], tally: Tally, workers: int, text_root: Path | None
+) -> Iterator[pa.Table]:
+    for reader, same in groupby(files, _reader):
+        if reader is not read_text_file:
+            for file in same:
+                yield from _with_text(file, _tables(file, reader, workers, text_root), tally)
+            continue
+        # A folder may hold thousands of texts, too many for a table each.
+        for texts in in_chunks(same, _RECORDS_PER_TASK):
+            records = [read_text_file(text, text_root or text.parent) for text in texts]
+            yield from _with_text(texts[0], [record_table(records)], tally, texts)
+
+
+def _reader(path: Path) -> Reader:
     head = read_head(path)
-    workers = workers if path.stat().st_size > _WORTH_A_POOL else 1
     root = xml.root_name(head)
     if root in pubmed_xml.ROOTS:
-        blocks = in_chunks(pubmed_xml.read_blocks(path, root), _BLOCKS_PER_TASK)
-        return map_in_order(_xml_table, blocks, workers)
+        return pubmed_xml.read_blocks
     _refuse_other_kinds(path, head, root)
     if line := _TEXT_FORMAT.search(head, 0, _PREAMBLE):
-        records = list(_TEXT_FORMATS.values())[(line.lastindex or 0) - 1](path)
-    elif text_stem(path) and not is_table(head, COLUMNS):
-        records = iter([read_text_file(path, text_root or path.parent)])
-    else:
-        records = read_abstract_table(path)
-    return map_in_order(record_table, in_chunks(records, _RECORDS_PER_TASK), workers)
+        return list(_TEXT_FORMATS.values())[(line.lastindex or 0) - 1]
+    return (
+        read_text_file if text_stem(path) and not is_table(head, COLUMNS) else read_abstract_table
+    )
+
+
+def _tables(path: Path, reader: Reader, workers: int, text_root: Path | None) -> Iterator[pa.Table]:
+    workers = workers if path.stat().st_size > _WORTH_A_POOL else 1
+    if reader is read_text_file:
+        return iter([record_table([read_text_file(path, text_root or path.parent)])])
+    if reader is pubmed_xml.read_blocks:
+        return map_in_order(_xml_table, in_chunks(reader(path), _BLOCKS_PER_TASK), workers)
+    return map_in_order(record_table, in_chunks(reader(path), _RECORDS_PER_TASK), workers)
 
 
 def _xml_table(blocks: Iterable[xml.Block]) -> pa.Table:
@@ -124,9 +141,11 @@ def _refuse_other_kinds(path: Path, head: bytes, root: str) -> None:
             raise InputError(path, f"is {kind}, which cannot be read as a corpus", fix)
 
 
-def _with_text(path: Path, tables: Iterable[pa.Table], tally: Tally) -> Iterator[pa.Table]:
-    """Leave out the records with no text, and count them all."""
-    name = str(path).encode(errors="replace").decode()
+def _with_text(
+    path: Path, tables: Iterable[pa.Table], tally: Tally, texts: Sequence[Path] = ()
+) -> Iterator[pa.Table]:
+    """Leave out the records with no text, and count them all. `texts` has a file for each row."""
+    names = pa.array([str(file).encode(errors="replace").decode() for file in texts or [path]])
     counts: Counter[str] = Counter()
     for table in tables:
         title, abstract = (
@@ -141,8 +160,8 @@ def _with_text(path: Path, tables: Iterable[pa.Table], tally: Tally) -> Iterator
             "empty": empty,
         }
         counts.update({kind: np.count_nonzero(rows) for kind, rows in kinds.items()})
-        kept = table.filter(~empty) if empty.any() else table
-        yield kept.append_column("file", pa.repeat(name, len(kept)))
+        named = table.append_column("file", names if texts else pa.repeat(names[0], len(table)))
+        yield named.filter(~empty) if empty.any() else named
     if counts.total() == counts["empty"]:
         raise InputError(path, "holds no record with a title or an abstract", _GIVE_RECORDS)
     for item, kind, remark in [

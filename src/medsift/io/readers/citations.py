@@ -186,13 +186,13 @@ def _split(
 
 
 def _bibtex_entries(path: Path) -> Iterator[tuple[str, Fields]]:
-    import bibtexparser
+    from bibtexparser.entrypoint import parse_string
     from bibtexparser.model import Entry, ParsingFailedBlock
 
     # EndNote writes entries without a key.
     text = re.sub(r"(?m)^(@\w+\s*\{)(?=\s*[\w-]+\s*=)", r"\1,", "".join(read_lines(path)))
     logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)  # Failures are reported below.
-    for block in bibtexparser.parse_string(text, parse_stack=[]).blocks:
+    for block in parse_string(text, parse_stack=[]).blocks:
         # An entry that repeats a key or a field, as exports do, is kept inside its error.
         entry = block.ignore_error_block if isinstance(block, ParsingFailedBlock) else block
         if entry is None:
@@ -220,10 +220,12 @@ def _from_latex(text: str) -> str:
 
 @cache
 def _latex_reader() -> Callable[[str], str]:
-    from pylatexenc.latex2text import LatexNodes2Text, MacroTextSpec, get_default_latex_context_db
+    from pylatexenc import latex2text  # type: ignore[import-untyped]
 
-    macros = get_default_latex_context_db()
+    macros = latex2text.get_default_latex_context_db()
     signs = {"textless": "<", "textgreater": ">", "textunderscore": "_", "textbar": "|"}
-    macros.add_context_category("exports", [MacroTextSpec(*sign) for sign in signs.items()])
-    read: Callable[[str], str] = LatexNodes2Text(macros).latex_to_text
+    macros.add_context_category(
+        "exports", [latex2text.MacroTextSpec(*sign) for sign in signs.items()]
+    )
+    read: Callable[[str], str] = latex2text.LatexNodes2Text(macros).latex_to_text
     return read

@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import IO
 
@@ -34,13 +35,14 @@ _NOT_TEXT = (
     ),
 )
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # Best first: nearly any bytes fit the last.
-_OPENING = re.compile(rb"(?s)(?:..){0,32}(?<![\x80-\xff])")  # It ends between two characters.
+_OPENING_BYTES = 64
+_WHOLE_CHARACTERS = re.compile(rb"(?s)(?:..)*(?<![\x80-\xff])")  # In any of them.
 
 # A file is streamed, so its first accent may come long after its encoding was chosen. And some,
 # such as TAIR's aliases, mix the two encodings.
 codecs.register_error(
     "cp1252",
-    lambda error: (error.object[error.start : error.end].decode("cp1252", "replace"), error.end),  # type: ignore[attr-defined]
+    lambda error: (error.object[error.start : error.end].decode("cp1252", "replace"), error.end),  # type: ignore[union-attr]
 )
 
 
@@ -77,7 +79,12 @@ def is_blank(path: Path) -> bool:
 def encoding_of(path: Path) -> str:
     """Python's name for the file's encoding: UTF-8, UTF-16 or Windows-1252."""
     with open_bytes(path) as file:
-        opening = b"".join(_OPENING.findall(file.read(64))[:1])
+        return _encoding(file.read(_OPENING_BYTES))
+
+
+@lru_cache(8)
+def _encoding(start: bytes) -> str:
+    opening = _WHOLE_CHARACTERS.findall(start)[0]
     fitting = from_bytes(opening, cp_isolation=_ENCODINGS, threshold=math.inf)
     return min((match.encoding for match in fitting), key=_ENCODINGS.index, default="utf_8")
 
@@ -85,7 +92,7 @@ def encoding_of(path: Path) -> str:
 def _head(path: Path) -> bytes:
     with open_bytes(path) as file:
         head = file.read(HEAD_BYTES)
-    if encoding_of(path) == "utf_16":
+    if _encoding(head[:_OPENING_BYTES]) == "utf_16":
         head = head.decode("utf_16", "ignore").encode()
     return head.removeprefix(codecs.BOM_UTF8).lstrip()
 

@@ -15,6 +15,7 @@ from lxml import etree
 
 from medsift.core.errors import InputError
 from medsift.io.readers import xml
+from medsift.io.readers.files import read_head
 from medsift.io.readers.record import Record, is_retracted, year_in
 
 _DELETIONS = ("DeleteCitation", "DeleteDocument")
@@ -37,9 +38,9 @@ _SECTION = re.compile(rb"\s*<AbstractText[^>]*+(?<!/)>")
 _HEADING = re.compile(r"<DescriptorName[^>]*+(?<!/)>([^<]+)")
 
 
-def read_blocks(path: Path, root: str) -> Iterator[xml.Block]:
+def read_blocks(path: Path) -> Iterator[xml.Block]:
     """The file in pieces for `parse_block`, which other cores may parse."""
-    return xml.read_blocks(path, ROOTS[root])
+    return xml.read_blocks(path, ROOTS[xml.root_name(read_head(path))])
 
 
 def parse_block(block: xml.Block) -> list[Record]:

@@ -310,10 +310,10 @@ def _objects(value: Any, columns: Columns) -> list[Any]:
     if not all(isinstance(part, dict) for part in wanted.values()):
         return [value]
     # By column, each maps the rows' labels to cells. One alone may be an abstract in sections.
-    rows = dict.fromkeys(chain.from_iterable(wanted.values()))
-    if len(wanted) == 1 and not all(map(str.isdecimal, rows)):
+    labels = dict.fromkeys(chain.from_iterable(wanted.values()))
+    if len(wanted) == 1 and not all(map(str.isdecimal, labels)):
         return [value]
-    return [{name: part.get(row) for name, part in wanted.items()} for row in rows]
+    return [{name: part.get(row) for name, part in wanted.items()} for row in labels]
 
 
 def _from_object(item: dict[str, Any], columns: Columns) -> Row:
