@@ -15,6 +15,7 @@ SHOWN = published(
     duplicates="duplicates.parquet",
     terms="terms/terms.parquet",
     concepts="concepts.parquet",
+    spans="annotations.parquet",
     mentions="genes/mentions.parquet",
     suggestions="genes/suggestions.parquet",
     go_suggestions="genes/go_suggestions.parquet",
@@ -43,7 +44,6 @@ for key, path in SCORES.items():
 SCORES |= published(gene_curves="genes/curves.parquet", dated_test="genes/dated_test.parquet")
 
 DETAILS = published(
-    spans="annotations.parquet",
     acronyms="terms/acronyms.parquet",
     aliases="genes/aliases.parquet",
     telling_terms="genes/telling_terms.parquet",

@@ -35,7 +35,7 @@ used(id) AS (FROM named_concepts UNION SELECT parent FROM used JOIN links USING 
 SELECT id, records.name, records.type, coalesce(documents, 0) AS documents,
     coalesce(mentions, 0) AS mentions, coalesce(new_terms, 0) AS new_terms, written, synonyms, parents,
     tree_numbers, _terms,
-    CASE WHEN NOT contains(lower(records.name), left(lower(written[1]), 5)) THEN written[1] END AS _usual,
+    usual_name(records.name, written[1]) AS _usual,
     row_number() OVER (ORDER BY documents DESC, records.name, id) - 1 AS row
 FROM records SEMI JOIN used USING (id)
 LEFT JOIN (SELECT id, entry_terms AS synonyms FROM mesh) USING (id)

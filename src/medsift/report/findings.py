@@ -11,6 +11,15 @@ EXAMPLES = 5
 LIKELY = 0.5  # Suggestions from this probability up are counted as worth reading first.
 QUERIES = 20
 
+_NAMED_CONCEPTS = """
+    CREATE TEMP TABLE named_concepts AS
+    SELECT concepts.*, usual_name(name, written) AS usual FROM concepts LEFT JOIN (
+        SELECT id, first(text ORDER BY count DESC, text) AS written
+        FROM (SELECT id, text, count(*) AS count FROM spans WHERE kind = 'concept' GROUP BY ALL)
+        GROUP BY id
+    ) USING (id)
+"""
+
 
 class Head(NamedTuple):
     """The first rows of a table."""
@@ -53,6 +62,7 @@ def find_heads(results: Results) -> dict[str, Head]:
         GROUP BY ALL
     )"""
     terms = "(SELECT term AS name, documents, mesh, trend, place FROM terms)"
+    results.database.execute(_NAMED_CONCEPTS)
     commonest = "documents DESC, id"
     heads = {
         "terms": head(results, terms),
@@ -69,7 +79,7 @@ def find_heads(results: Results) -> dict[str, Head]:
         "inputs": head(results, "inputs", "role = 'corpus', place", 100),
     }
     for kind in ("chemical", "disease", "organism"):
-        heads[kind] = head(results, f"concepts WHERE type = '{kind}'", commonest)
+        heads[kind] = head(results, f"named_concepts WHERE type = '{kind}'", commonest)
     for name in ("go_suggestions", "suggestions"):
         written = "SELECT list(DISTINCT text) FROM mentions WHERE mentions.gene = first.gene"
         first = f"(FROM {name} ORDER BY place LIMIT {EXAMPLES}) AS first"

@@ -139,7 +139,7 @@ def embedded(svg: str) -> str:
 def marked(sentence: str | None, names: Sequence[str]) -> Markup:
     """The sentence, with these names marked wherever they stand."""
     choice = "|".join(map(re.escape, sorted(filter(None, names), key=len, reverse=True)))
-    parts = re.split(rf"((?:{choice or '(?!)'})(?![0-9]))", sentence or "")
+    parts = re.split(rf"(?<!\w)({choice or '(?!)'})(?!\w)", sentence or "")
     return Markup().join(
         Markup("<mark>{}</mark>").format(part) if place % 2 else part
         for place, part in enumerate(parts)

@@ -51,6 +51,12 @@ COLUMNS = {
     "tallies": "stage, item, outcome, reason, count BIGINT",
 }
 
+# What authors call a concept, if that is not plain from its heading: rice, for Oryza.
+_USUAL_NAME = """
+    CREATE TEMP MACRO usual_name(heading, written) AS
+    CASE WHEN NOT contains(lower(heading), left(lower(written), 5)) THEN written END
+"""
+
 
 class Rows(list[Row]):
     """Rows in a fixed order. They must not change once `where` has indexed them."""
@@ -95,6 +101,7 @@ class Results:
         self, database: DuckDBPyConnection, tables: Mapping[str, DuckDBPyRelation | pa.Table]
     ) -> None:
         self.database, self.made = database, set(tables)
+        database.execute(_USUAL_NAME)
         for name, columns in COLUMNS.items():
             source, present = "(SELECT 1 LIMIT 0)", []
             if name in tables:

@@ -77,6 +77,10 @@ def test_the_findings_come_first_and_name_no_model_or_metric(report):
     assert not any(word in text for word in ("average precision", "Acc1", "min_docs", "protocol"))
 
 
+def test_a_heading_comes_with_the_authors_word(report):
+    assert "Indoleacetic Acids auxin 2 Iron 2" in text_of(report, "findings")
+
+
 def test_a_cut_list_says_how_long_the_whole_is(report):
     assert "The best 10 of 5,006 terms." in text_of(report, "findings")
 
