@@ -4,6 +4,7 @@ Only records that share a PMID, a DOI, an id or a title with another are ever co
 with a bounded number of others, so the time grows in step with the corpus.
 """
 
+import logging
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
@@ -34,7 +35,7 @@ SHARED_WORDS = 0.8  # and the share of the shorter one's words that the other mu
 TELLING_TITLE = 20  # Letters. Many papers share a shorter title, such as "Editorial".
 AS_FULL = 0.9  # An abstract this long, as a share of the longest, is as full as that one.
 MOST_COMPARED = 30  # Where more papers share a key, only identical abstracts are merged.
-CROWDED = 5  # So many different texts with one id in one file are no corrections of each other.
+CROWDED = 5  # So many different texts with one PMID in a file are no corrections of each other.
 NUMBERED_ROWS = 20  # So many PMIDs below 100, each given to unrelated texts, are row numbers.
 
 
@@ -229,7 +230,7 @@ def _papers(records: list[_Record]) -> list[list[_Record]]:
     """Group the records by paper, on the surest evidence first."""
     for record in records:
         record.paper.append(record)
-    _refuse_false_ids(records)
+    _refuse_false_pmids(records)
     for group in _groups(records, lambda record: record.pmid):
         for record in group[1:]:
             _join(group[0], record, Fate.SAME_PMID)
@@ -324,7 +325,7 @@ def _own_id(record: _Record) -> tuple[str, str] | None:
 
 def _same_by_own_id(one: _Record, other: _Record) -> bool:
     """Exports that were joined into one file may each number their records from 1."""
-    return not (one.year and other.year and _unrelated(one, other))
+    return not _unrelated(one, other)
 
 
 def _is_shared_doi(group: list[_Record]) -> bool:
@@ -388,14 +389,15 @@ def _make_distinct(kept: list[_Record], hashes: Ints) -> None:
             uses[base] += 1
             record.id = base if uses[base] == 1 else f"{base}:{uses[base]}"
         taken.add(record.id)
+    if clashing:
+        said = "%s: %d documents had the id of another, and got ids such as %s"
+        logging.warning(said, clashing[0].file, len(clashing), clashing[0].id)
 
 
-def _refuse_false_ids(records: list[_Record]) -> None:
-    """A placeholder, a patient's id or a row number would keep only one of its many texts."""
-    fix = "Give each text its own id or an empty cell, or remove the id column"
-    for group in _groups(
-        records, lambda r: (r.file, r.pmid) if r.pmid else not r.year and _own_id(r)
-    ):
+def _refuse_false_pmids(records: list[_Record]) -> None:
+    """A placeholder or a row number, taken for a PMID, would keep only one of its many texts."""
+    fix = "Give each text its own PMID or an empty cell, or call the column id"
+    for group in _groups(records, lambda record: record.pmid and (record.file, record.pmid)):
         if (texts := len({(record.title, record.digest) for record in group})) >= CROWDED:
             problem = f"gives the id {group[0].id!r} to {texts:,} different texts"
             raise InputError(group[0].file, problem, fix)

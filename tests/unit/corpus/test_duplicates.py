@@ -59,7 +59,7 @@ def test_one_paper_keeps_its_pmid_and_its_fullest_text(other, abstract, order):
         [paper("", "Editorial", ""), paper("", "Editorial", "", 2021)],
         [paper("a"), paper("b", abstract=OTHER), paper("c", abstract="")],
         [paper("10.1/s", f"Poster {n}", "", doi="10.1/s") for n in range(6)],
-        [paper("1"), paper("1", "Lung", OTHER)],
+        [paper("1"), paper("1", "", OTHER, None)],
         [paper("a", abstract=""), paper("b", abstract="")],
     ],
     ids=[
