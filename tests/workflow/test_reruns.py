@@ -115,3 +115,18 @@ def test_kills_cores_and_the_split_into_files_change_no_result(finished, project
         kill_during(rule, tmp_path, line)
     snakemake(tmp_path, *options, study=STUDY, project=project)
     assert differences(finished, tmp_path) == []
+
+
+def test_a_benchmark_holds_the_jobs_own_memory(finished):
+    names, cells = map(
+        str.split, (finished / "results/benchmarks/rank_terms.tsv").read_text().splitlines()
+    )
+    assert float(cells[names.index("max_rss")]) > 60  # The launcher takes 10 MB.
+
+
+def test_a_job_that_the_system_kills_is_named_and_the_run_ends(tmp_path):
+    project = copy_project(tmp_path / "project")
+    with (project / "src/medsift/jobs/provenance.py").open("a") as module:
+        module.write("import os\ndef list_inputs(**_): os.kill(os.getpid(), 9)\n")
+    output = snakemake(tmp_path, "list_inputs", project=project, succeeds=False)
+    assert "Error in rule list_inputs" in output

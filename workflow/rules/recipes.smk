@@ -18,7 +18,7 @@ from medsift.jobs.digests import Digests
 from medsift.jobs.recipes import Recipe, as_list, paths_of, read_recipe, store_recipe
 
 IN_CONDA = any(method.name == "CONDA" for method in workflow.deployment_settings.deployment_method)
-RUNNER = ["python" if IN_CONDA else sys.executable, str(ROOT / "workflow/scripts/job.py")]
+RUNNER = ["python" if IN_CONDA else sys.executable, str(ROOT / "workflow/scripts/launch.py")]
 JOB = (
     shlex.join(RUNNER).replace("{", "{{").replace("}", "}}") + " {input.recipe:q} {log:q} {threads}"
 )

@@ -4,6 +4,11 @@ A run that succeeds writes results/settings.yaml, and moves what its study did n
 earlier-results/.
 """
 
+import socket
+import subprocess
+from contextlib import ExitStack
+from tempfile import TemporaryDirectory
+
 import yaml
 from snakemake.io import strip_wildcard_constraints
 from snakemake.iocontainers import Wildcards
@@ -12,6 +17,9 @@ from medsift.core.errors import PROBLEMS
 from medsift.core.files import written_whole
 from medsift.jobs.outdated import SETTINGS, current_files, set_aside
 from medsift.jobs.recipes import is_stored
+from medsift.jobs.usage import USAGE, correct_benchmarks
+
+UNTIL_THE_END = ExitStack()
 
 
 def spare_the_scheduler(wildcards):
@@ -52,10 +60,33 @@ def begin_run():
     """Have jobs leave their complaints for `end_run`."""
     PROBLEMS.write_text("")
     digests("").save()  # Jobs on a cluster read the Snakefile again.
+    if workflow.local_exec and not IN_CONDA:
+        UNTIL_THE_END.enter_context(fork_server())
+
+
+@contextmanager
+def fork_server():
+    """Its socket is in a folder that only this user can enter."""
+    USAGE.write_text("")
+    with TemporaryDirectory(prefix="medsift-", dir="/tmp") as folder:  # An address must be short.
+        with socket.socket(socket.AF_UNIX) as listener:
+            listener.bind(f"{folder}/socket")
+            listener.listen(socket.SOMAXCONN)
+            script, descriptor = ROOT / "workflow/scripts/fork_server.py", listener.fileno()
+            server = subprocess.Popen(
+                [sys.executable, script, str(descriptor)], pass_fds=[descriptor]
+            )
+        os.environ["MEDSIFT_FORK_SERVER"] = f"{folder}/socket"
+        yield
+        del os.environ["MEDSIFT_FORK_SERVER"]
+        server.terminate()
+        server.wait()
+    correct_benchmarks()
 
 
 def end_run(succeeded):
     """After Snakemake's own last words, give the warnings and what was made, or else the errors."""
+    UNTIL_THE_END.close()
     lines = PROBLEMS.read_text(encoding="utf-8").splitlines()
     PROBLEMS.unlink()
     lines = [line for line in lines if line.startswith("warning: ") == succeeded]

@@ -1,9 +1,10 @@
-"""Runs one job from its recipe: python job.py RECIPE LOG THREADS."""
+"""Runs one job from its recipe. Importing this prepares the process for the library."""
 
 import gc
 import logging
 import os
 import sys
+from collections.abc import Callable
 from importlib import import_module
 from inspect import signature
 from pathlib import Path
@@ -37,12 +38,16 @@ pa.array([])
 sys.meta_path.remove(HiddenPandas)
 
 
-def run(recipe_file: str, log: str, threads: str) -> None:
-    """Call the recipe's function, with its files and settings as keyword arguments."""
+def load(recipe_file: str) -> tuple[Recipe, Callable[..., object]]:
     recipe = read_recipe(Path(recipe_file))
-    _add_downloads(recipe, Path(recipe_file))
     module, _, name = recipe["function"].rpartition(".")
-    function = getattr(import_module(module), name)
+    return recipe, getattr(import_module(module), name)
+
+
+def run(recipe_file: str, log: str, threads: str) -> bool:
+    """Call the recipe's function with its files and settings, and say whether it succeeded."""
+    recipe, function = load(recipe_file)
+    _add_downloads(recipe, Path(recipe_file))
     logging.basicConfig(filename=log, filemode="w", level="INFO", format="%(asctime)s %(message)s")
     logging.captureWarnings(True)
     if PROBLEMS.exists():
@@ -52,14 +57,17 @@ def run(recipe_file: str, log: str, threads: str) -> None:
     arguments |= {key: offered[key] for key in offered.keys() & signature(function).parameters}
     if "pandas" in sys.modules:
         pa.table({}).to_pandas()  # This job does use pandas, so let Arrow find it.
-    gc.freeze()  # Spares forked workers a copy of the imports, and the exit a walk through them.
+    gc.freeze()  # Spares forked workers a copy of the imports.
     try:
         function(**arguments)
     except InputError as error:
-        _stop(error)
+        _report(error)
     except Exception as error:
         logging.exception("unexpected error")
-        _stop(InputError(f"step `{recipe['name']}`", f"{error!r:.300}", _fix_for(error, log)))
+        _report(InputError(f"step `{recipe['name']}`", f"{error!r:.300}", _fix_for(error, log)))
+    else:
+        return True
+    return False
 
 
 def _add_downloads(recipe: Recipe, path: Path) -> None:
@@ -85,13 +93,13 @@ def _pass_on_warnings() -> None:
     logging.getLogger().addHandler(handler)
 
 
-def _stop(error: InputError) -> None:
+def _report(error: InputError) -> None:
     logging.error(error)
     if not PROBLEMS.exists():
-        sys.exit(f"\nmedsift: {error}\n")
+        print(f"\nmedsift: {error}\n", file=sys.stderr, flush=True)
+        return
     with PROBLEMS.open("a", encoding="utf-8") as problems:
         print(*str(error).splitlines(), file=problems)
-    sys.exit(1)
 
 
 def _paths(files: dict[str, str | list[str]]) -> dict[str, Path | list[Path]]:
@@ -99,9 +107,3 @@ def _paths(files: dict[str, str | list[str]]) -> dict[str, Path | list[Path]]:
         name: Path(value) if isinstance(value, str) else [Path(item) for item in value]
         for name, value in files.items()
     }
-
-
-if __name__ == "__main__":
-    run(*sys.argv[1:])
-    logging.shutdown()
-    os._exit(0)  # Every file is closed, and unloading the libraries would only take time.
