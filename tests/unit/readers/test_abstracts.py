@@ -189,6 +189,11 @@ def test_joined_exports_each_with_lines_above_the_header(read):
     assert [row[0] for row in read(export.format(1) + export.format(2))] == ["1", "2"]
 
 
+def test_a_table_whose_notes_hold_another_format(read):
+    content = as_csv(["title", "year", "notes"], ["Liver", 2020, "Imported:\nTY  - JOUR\nER  - "])
+    assert [row[1:] for row in read(content)] == [("Liver", "", 2020)]
+
+
 def test_an_accent_far_into_a_windows_file(read):
     content = "pmid,abstract\n" + "1,Plain text.\n" * 6000 + "2,Sjögren’s\n"
     assert read(content.encode("cp1252"))[-1] == ("2", "", "Sjögren’s")

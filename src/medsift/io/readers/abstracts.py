@@ -108,7 +108,8 @@ def _reader(path: Path) -> Reader:
     if root in pubmed_xml.ROOTS:
         return pubmed_xml.read_blocks
     _refuse_other_kinds(path, head, root)
-    if line := _TEXT_FORMAT.search(head, 0, _PREAMBLE):
+    line = _TEXT_FORMAT.search(head, 0, _PREAMBLE)
+    if line and not is_table(head[: line.start()], COLUMNS):  # A cell may quote another format.
         return list(_TEXT_FORMATS.values())[(line.lastindex or 0) - 1]
     return (
         read_text_file if text_stem(path) and not is_table(head, COLUMNS) else read_abstract_table

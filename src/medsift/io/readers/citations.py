@@ -1,7 +1,7 @@
 """Reads the citation formats: MEDLINE text, RIS, Web of Science's and EndNote's text, and BibTeX.
 
 The first four are lines that start with a tag, and share one splitter. rispy is not used for RIS,
-since it drops a record that lacks its `ER` line, and the wrapped lines of a repeated field.
+since it drops a last record that lacks its `ER` line without a word, and cannot stream.
 """
 
 import logging
