@@ -1,54 +1,55 @@
-"""Learns the bundled noun vectors from unlabelled abstracts.
+"""Learns the bundled noun vectors from unlabelled abstracts and MeSH.
 
-    python tools/learn_noun_vectors.py pubmed20n0014.xml.gz pubmed21n1298.xml.gz
+    python tools/learn_noun_vectors.py abstracts...
 
-A word is described by the words beside it, by those across a preposition, and by those
-within four words. Counts become positive pointwise mutual information with smoothed contexts,
-reduced by a truncated SVD (Levy, Goldberg and Dagan 2015).
+`usage` describes a word by the words beside it, by those across a preposition, and by those within
+four words. Counts become positive pointwise mutual information with smoothed contexts, reduced by
+a truncated SVD (Levy, Goldberg and Dagan 2015). `place` says where in MeSH a noun lies, and where
+the nouns of most similar usage do. docs/methods/compounds.md names the files that were read.
 """
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from scipy import sparse
+from sklearn.feature_extraction import DictVectorizer
 from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from medsift.compounds.mapping import NounMapper
-from medsift.compounds.nouns import ancestors, mix_places
-from medsift.core.arrays import Floats, Ints
+from medsift.api.abstracts import Documents, read_abstracts
+from medsift.compounds.features import NOUN_VECTORS
+from medsift.compounds.mapping import NounMapper, Votes, levels
+from medsift.core.arrays import Floats, Ints, find, matches
 from medsift.core.bundled import BUNDLED_MESH
-from medsift.io.readers.abstracts import read_abstracts
+from medsift.ontology.thesaurus import bundled_mesh
 from medsift.text.lemmas import lemmatise
 from medsift.text.spelling import americanise
-from medsift.text.tagger import tag
 from medsift.text.tags import NOUNS, has_tag
-from medsift.text.tokeniser import tokenise
 from medsift.text.tokens import Tokens
 
-DATA = Path(__file__).parents[1] / "src/medsift/data"
 TRUSTED = {"heading", "entry term", "lemma", "common noun", "inverted term", "head word"}
-USAGE_DIMENSIONS = 80
-PLACE_DIMENSIONS = 56
+USAGE_DIMENSIONS = 128
+PLACE_DIMENSIONS = 96
 NEIGHBOURS = 25
-MIN_USES = 5  # As a noun.
-MIN_CONTEXT = 10
+MIN_USES = 8  # As a noun.
+CONTEXT_WORDS = 10_000
 WINDOW = 4
 SMOOTHING = 0.75
-LEVELS = 15  # Each number is rounded to a whole one within this of zero.
+FULL_DEPTH = 3  # Ancestors below this level count for less, or deep trees would drown the rest.
+DEEP_WEIGHT = 0.4
 
 
 def contexts(tokens: Tokens, word: Ints) -> Iterator[tuple[Ints, Ints]]:
     """For each kind of context, the words and their context words."""
     kept = ~has_tag(tokens.tag, "DT")
     word, tags, sentence = word[kept], tokens.tag[kept], tokens.sentence[kept]
-    word = np.where(has_tag(tags, "CD"), word[has_tag(tags, "CD")][0], word)  # One number.
 
     def pairs(gap: int, allowed: np.ndarray | bool = True) -> tuple[Ints, Ints]:
         left = np.flatnonzero((sentence[:-gap] == sentence[gap:]) & allowed)
@@ -61,57 +62,96 @@ def contexts(tokens: Tokens, word: Ints) -> Iterator[tuple[Ints, Ints]]:
     yield np.concatenate([left, right]), np.concatenate([right, left])
 
 
-def positive_pmi(words: Ints, others: Ints, size: int) -> sparse.csr_array:
-    counts = sparse.csr_array((np.ones(len(words), np.float32), (words, others)), (size, size))
-    counts = counts[:, counts.sum(axis=0) >= MIN_CONTEXT].tocoo()
+def spelt_lemmas(tokens: Tokens) -> pa.DictionaryArray:
+    """All numbers are one word."""
+    lemmas = lemmatise(tokens)
+    words = pa.concat_arrays([americanise(pc.utf8_lower(lemmas.dictionary)), pa.array(["0"])])
+    word = np.where(has_tag(tokens.tag, "CD"), len(words) - 1, lemmas.indices)
+    return pa.DictionaryArray.from_arrays(word, words)
+
+
+def commonest(columns: Iterable[pa.DictionaryArray]) -> pa.Table:
+    words = pa.chunked_array([column.dictionary_decode() for column in columns])
+    counts = pa.Table.from_struct_array(pc.value_counts(words))
+    return counts.sort_by([("counts", "descending"), ("values", "ascending")])
+
+
+def positive_pmi(counts: Any) -> Any:
+    counts = counts.tocoo()
     shares = counts.sum(axis=0) ** SMOOTHING
     expected = counts.sum(axis=1)[counts.row] * (shares / shares.sum())[counts.col]
     counts.data = np.maximum(np.log(counts.data / expected), 0)
+    counts.eliminate_zeros()
     return counts.tocsr()
 
 
-def usage_vectors(tokens: Tokens) -> tuple[pa.StringArray, Floats]:
-    lemmas = lemmatise(tokens)
-    spelt = pc.dictionary_encode(americanise(lemmas.dictionary))
-    word, size = spelt.indices.take(lemmas.indices).to_numpy(), len(spelt.dictionary)
-    nouns = np.bincount(word[has_tag(tokens.tag, *NOUNS)], minlength=size) >= MIN_USES
-    blocks = [normalize(positive_pmi(*pair, size)[nouns]) for pair in contexts(tokens, word)]
-    matrix = normalize(sparse.hstack(blocks, "csr"))
-    left, strengths, _ = randomized_svd(matrix, USAGE_DIMENSIONS + 1, random_state=0)
+def usage_vectors(shards: list[Tokens]) -> tuple[list[str], Floats]:
+    lemmas = list(map(spelt_lemmas, shards))
+    both = list(zip(shards, lemmas, strict=True))
+    used = commonest(words.filter(has_tag(tokens.tag, *NOUNS)) for tokens, words in both)
+    nouns = used.filter(pc.field("counts") >= MIN_USES)["values"].combine_chunks().sort()
+    nouns = nouns.filter(matches(nouns, r"^[a-z][a-z\d-]*$"))
+    others = commonest(lemmas)["values"][:CONTEXT_WORDS].combine_chunks()
+    totals = [sparse.csr_array((len(nouns), len(others)), dtype=np.float32) for _ in range(5)]
+    for tokens, words in both:
+        row_of, column_of = find(words.dictionary, nouns), find(words.dictionary, others)
+        for kind, (word, other) in enumerate(contexts(tokens, words.indices.to_numpy())):
+            rows, columns = row_of[word], column_of[other]
+            known = (rows >= 0) & (columns >= 0)
+            ones = np.ones(known.sum(), np.float32)
+            totals[kind] += sparse.csr_array((ones, (rows[known], columns[known])), totals[0].shape)
+    matrix = normalize(sparse.hstack([normalize(positive_pmi(each)) for each in totals], "csr"))
+    left, strengths, _ = randomized_svd(matrix, USAGE_DIMENSIONS + 1, n_iter=4, random_state=0)
     vectors = normalize((left * np.sqrt(strengths))[:, 1:])  # The first follows frequency alone.
-    return spelt.dictionary.filter(nouns), vectors
+    return nouns.to_pylist(), vectors
 
 
-def neighbour_vectors(nouns: list[str], usage: Floats) -> Floats:
-    """Where in MeSH the nouns of most similar usage lie, so that every noun has a place."""
-    mapper = NounMapper(pq.read_table(BUNDLED_MESH))
+def mix_places(votes: Iterable[Votes], ancestors: Any) -> Any:
+    """For each noun, the weighted sum of its descriptors' ancestors, at unit length."""
+    rows = list(votes)
+    weights = [weight for row in rows for weight in row.values()]
+    places = [(noun, descriptor) for noun, row in enumerate(rows) for descriptor in row]
+    shape = (len(rows), ancestors.shape[0])
+    return normalize(sparse.csr_array((weights, np.transpose(places)), shape, "f4") @ ancestors)
+
+
+def place_vectors(nouns: list[str], usage: Floats) -> Floats:
+    mapper = NounMapper(pq.read_table(BUNDLED_MESH), bundled_mesh())
+    ancestors = DictVectorizer(dtype=np.float32).fit_transform(
+        {
+            place: 1.0 if depth < FULL_DEPTH else DEEP_WEIGHT
+            for number in numbers
+            for depth, place in enumerate(levels(number))
+        }
+        for numbers in mapper.tree_numbers
+    )
     senses = mapper.map(nouns)
+    own = mix_places((sense.descriptors for sense in senses), ancestors)
+    heads = mix_places((mapper.by_head[noun] for noun in nouns), ancestors)
     placed = np.array([sense.method in TRUSTED for sense in senses])
-    places = mix_places((sense.descriptors for sense in senses), ancestors(mapper.index))[placed]
     search = NearestNeighbors(n_neighbors=NEIGHBOURS, metric="cosine").fit(usage[placed])
     weights = search.kneighbors_graph(usage, mode="distance")
     weights.data = (1 - weights.data) ** 2
-    mixed = normalize(weights @ places[:, np.unique(places.indices)])
-    left, strengths, _ = randomized_svd(mixed, PLACE_DIMENSIONS, random_state=0)
-    return left * strengths
-
-
-def rounded(vectors: Floats) -> pa.FixedSizeListArray:
-    numbers = np.round(LEVELS * normalize(vectors, "max")).astype(np.int8)
-    return pa.FixedSizeListArray.from_arrays(numbers.ravel(), vectors.shape[1])
+    trust = sparse.diags_array(np.where(placed, 1.0, 0.4))
+    mixed = normalize(trust @ (0.7 * own + 0.3 * heads) + normalize(weights @ own[placed]))
+    left, strengths, _ = randomized_svd(mixed, PLACE_DIMENSIONS, n_iter=4, random_state=0)
+    return normalize(left * np.sqrt(strengths))
 
 
 def learn(corpus: list[Path], output: Path) -> None:
-    records = [record for path in corpus for record in read_abstracts(path)]
-    texts = ([getattr(record, name) for record in records] for name in ("id", "title", "abstract"))
-    nouns, usage = usage_vectors(tag(tokenise(*map(pa.array, texts))))
-    neighbours = neighbour_vectors(nouns.to_pylist(), usage)
-    table = pa.table({"noun": nouns, "usage": rounded(usage), "neighbours": rounded(neighbours)})
-    pq.write_table(table.sort_by("noun"), output, compression="zstd", compression_level=19)
+    from build_vectors import pack
+
+    nouns, usage = usage_vectors(list(Documents.of(read_abstracts(*corpus)).tokens()))
+    columns = {"word": nouns}
+    for name, vectors in {"usage": usage, "place": place_vectors(nouns, usage)}.items():
+        # A random turn makes all components vary alike, so that they can share their levels.
+        turn, _ = np.linalg.qr(np.random.default_rng(0).normal(size=2 * vectors.shape[1:]))
+        columns[name] = pack(vectors @ turn)
+    pq.write_table(pa.table(columns), output, compression="zstd", use_dictionary=False)
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description="Learn the bundled noun vectors.")
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("corpus", type=Path, nargs="+")
-    parser.add_argument("--output", type=Path, default=DATA / "noun_vectors.parquet")
+    parser.add_argument("--output", type=Path, default=NOUN_VECTORS)
     learn(**vars(parser.parse_args()))

@@ -14,8 +14,8 @@ from medsift.compounds.mapping import NounMapper
 from medsift.compounds.network import ConjugateGradientNetwork
 from medsift.core.accounting import Tally
 from medsift.core.bundled import BUNDLED_MESH
-from medsift.io.readers.compounds import read_examples
-from medsift.jobs.code_hash import PACKAGE
+from medsift.jobs.mining import load_examples
+from medsift.ontology.thesaurus import bundled_mesh
 
 
 def _rows(name, data, encoder, hidden):
@@ -45,10 +45,10 @@ def _rows(name, data, encoder, hidden):
 
 
 def measure(data):
-    mapper = NounMapper(pq.read_table(BUNDLED_MESH))
+    mapper = NounMapper(pq.read_table(BUNDLED_MESH), bundled_mesh())
     small, large = (
-        collect(read_examples(path), mapper.normalise, Tally(""))
-        for path in (PACKAGE / "data/compounds.tsv", data / "compounds/tratz-coarse-random.tsv")
+        collect(load_examples(path, Tally(""), "random"), mapper.normalise, Tally(""))
+        for path in ([], data / "compounds/tratz-coarse-random.tsv")
     )
     nouns = list(np.unique(small.nouns))
     senses = zip(nouns, mapper.map(nouns), strict=True)

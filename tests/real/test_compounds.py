@@ -1,16 +1,15 @@
 import pandas as pd
 import pytest
 
-from medsift.compounds.accuracy import mark_hits
-from medsift.compounds.experiment import run_experiment
+from medsift.compounds.metrics import mark_hits
 from medsift.core.bundled import BUNDLED_MESH
-from medsift.jobs.code_hash import PACKAGE
+from medsift.jobs.compound_experiment import compare_models
+from medsift.ontology.thesaurus import BUNDLED_INDEX
 
 
 def hits(folder, labelled, models):
     made = [folder / name for name in ("predictions", "curve", "nouns", "tally")]
-    mesh = BUNDLED_MESH
-    run_experiment(labelled, mesh, [], *made, models, 1, None, [30], 100)
+    compare_models(labelled, BUNDLED_MESH, BUNDLED_INDEX, [], *made, models, 1, None, [30], 100)
     return mark_hits(pd.read_parquet(made[0]))
 
 
@@ -21,6 +20,6 @@ def test_logistic_baseline_on_every_test_row_of_tratz(real_data, tmp_path):
 
 
 def test_best_leads_by_five_points_on_the_bundled_set(tmp_path):
-    rows = hits(tmp_path, PACKAGE / "data/compounds.tsv", ["lexical-nn", "mesh5", "best"])
+    rows = hits(tmp_path, [], ["lexical-nn", "mesh5", "best"])
     accuracy = rows.pivot_table("acc1", "model", "split")
     assert (accuracy.loc["best"] - accuracy.drop("best").max()).min() > 0.05

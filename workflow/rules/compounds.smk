@@ -1,36 +1,33 @@
-"""Compares the relation models on labelled compounds, and labels new compounds with `best`.
+"""Compares the relation models on labelled compounds, as Rosario and Hearst (2001) did.
 
 Reads the labelled set, MeSH and, with a corpus, results/compounds/mined.parquet and the acronyms.
-Writes predictions.parquet, metrics.tsv, claims.tsv, relations.tsv, nouns.tsv and
-labelled_nouns.tsv under results/compounds/.
+Writes predictions.parquet, metrics.tsv, claims.tsv, nouns.tsv and labelled_nouns.tsv under
+results/compounds/.
 """
 
-LABELLED = local(settings.compounds.labelled) or bundled(DATA / "compounds.tsv")
 CORPUS_ACRONYMS = "results/work/compounds/acronyms.parquet" if BATCHES else []
-
-COMPOUND_RESULTS, COMPOUND_TALLIES = {}, []
+COMPOUND_EXPERIMENT = expand(
+    "results/compounds/{file}",
+    file=["metrics.tsv", "claims.tsv", "predictions.parquet", "labelled_nouns.tsv"],
+)
+EXPERIMENT_TALLIES = ["results/accounting/compare_compound_models.parquet"]
 if BATCHES:
-    COMPOUND_TALLIES += [rules.mine_compounds.output.tally, "results/accounting/map_nouns.parquet"]
-if BATCHES or settings.compounds.labelled or settings.compounds.predict:
-    COMPOUND_RESULTS["metrics"] = "results/compounds/metrics.tsv"
-    COMPOUND_RESULTS["claims"] = "results/compounds/claims.tsv"
-    COMPOUND_TALLIES.append("results/accounting/compare_compound_models.parquet")
-if (BATCHES or settings.compounds.predict) and "best" in settings.compounds.models:
-    COMPOUND_RESULTS["relations"] = "results/compounds/relations.tsv"
-    COMPOUND_TALLIES.append("results/accounting/predict_relations.parquet")
+    COMPOUND_EXPERIMENT.append("results/compounds/nouns.tsv")
+    EXPERIMENT_TALLIES.append("results/accounting/map_nouns.parquet")
 
-RESULTS += [
-    *COMPOUND_RESULTS.values(),
-    "results/compounds/predictions.parquet",
-    "results/compounds/labelled_nouns.tsv",
-]
-RESULTS += ["results/compounds/mined.parquet", "results/compounds/nouns.tsv"] if BATCHES else []
-TALLIES += COMPOUND_TALLIES
+# On the bundled set the experiment says nothing about a corpus, so a corpus alone does not run it.
+if IS_EXAMPLE or settings.compounds.model_dump(exclude_defaults=True):
+    RESULTS += COMPOUND_EXPERIMENT
+    TALLIES += EXPERIMENT_TALLIES
+else:
+    ON_REQUEST += COMPOUND_EXPERIMENT + EXPERIMENT_TALLIES
 
 
 rule compounds:
     input:
-        list(COMPOUND_RESULTS.values()) or "results/compounds/metrics.tsv",
+        STUDY,
+        COMPOUND_EXPERIMENT,
+        RELATIONS,
 
 
 rule map_nouns:
@@ -38,7 +35,8 @@ rule map_nouns:
         mined="results/compounds/mined.parquet",
         lexicon="results/work/terms/lexicon.parquet",
         mesh=MESH,
-        recipe=recipe("medsift.compounds.coverage.map_mined_nouns"),
+        mesh_index=MESH_INDEX,
+        recipe=recipe("medsift.jobs.compound_experiment.map_mined_nouns"),
     output:
         nouns="results/compounds/nouns.tsv",
         acronyms="results/work/compounds/acronyms.parquet",
@@ -59,12 +57,13 @@ rule map_nouns:
 
 rule compare_compound_models:
     input:
-        labelled=LABELLED,
+        labelled=local(settings.compounds.labelled),
         mesh=MESH,
+        mesh_index=MESH_INDEX,
         # The bundled set's figures are the same whatever the corpus.
         acronyms=CORPUS_ACRONYMS if settings.compounds.labelled else [],
         recipe=recipe(
-            "medsift.compounds.experiment.run_experiment",
+            "medsift.jobs.compound_experiment.compare_models",
             seeds=settings.seeds,
             models=settings.compounds.models,
             encoder=settings.compounds.encoder,
@@ -97,7 +96,7 @@ rule score_compound_models:
         labelled_nouns="results/compounds/labelled_nouns.tsv",
         mined_nouns="results/compounds/nouns.tsv" if BATCHES else [],
         recipe=recipe(
-            "medsift.compounds.metrics.score_experiment",
+            "medsift.jobs.compound_experiment.score_models",
             is_bundled=not settings.compounds.labelled,
         ),
     output:
@@ -113,33 +112,5 @@ rule score_compound_models:
     resources:
         mem_mb=memory(1000, 20),
         runtime=minutes(5, 0.1),
-    shell:
-        JOB
-
-
-rule predict_relations:
-    input:
-        labelled=LABELLED,
-        compounds=local(settings.compounds.predict) or "results/compounds/mined.parquet",
-        mesh=MESH,
-        acronyms=CORPUS_ACRONYMS,
-        recipe=recipe(
-            "medsift.compounds.prediction.predict_relations",
-            are_mined=not settings.compounds.predict,
-            encoder=settings.compounds.encoder,
-        ),
-    output:
-        relations="results/compounds/relations.tsv",
-        tally="results/accounting/predict_relations.parquet",
-    log:
-        "results/logs/predict_relations.log",
-    benchmark:
-        "results/benchmarks/predict_relations.tsv"
-    conda:
-        ENVIRONMENT
-    threads: 2 if settings.compounds.encoder else 1
-    resources:
-        mem_mb=memory(3500, 1),
-        runtime=minutes(20, 20 if settings.compounds.encoder else 0.5),
     shell:
         JOB

@@ -1,67 +1,128 @@
-"""The experiment's job: every model on every split, and on parts of it for a learning curve."""
+"""The experiment: every model on every split, and on parts of it for a learning curve."""
 
-from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
+from sklearn.linear_model import LogisticRegression
 
-from medsift.compounds.coverage import load_mapper, write_nouns
-from medsift.compounds.features import describer
-from medsift.compounds.labelled import Labelled, Split, collect, make_splits, shrink, unseen_cases
-from medsift.compounds.models import UNSEEDED, Outcome, Trainer, encode
-from medsift.compounds.names import curve_models
-from medsift.core.accounting import Tally
-from medsift.core.errors import InputError
+from medsift.compounds.classifier import RelationClassifier
+from medsift.compounds.encoders import MeshEncoder, lexical_encoder
+from medsift.compounds.features import Encoder, Features
+from medsift.compounds.labelled import Labelled, Split, Texts, shrink, unseen_cases
+from medsift.compounds.network import ConjugateGradientNetwork
+from medsift.core.arrays import Bools, Floats
 from medsift.core.parallel import map_in_order
 from medsift.core.progress import progress
-from medsift.io.readers.compounds import read_examples
+
+UNSEEDED = ("lexical-lr", "best")  # The same training rows always give the same model.
 
 Task = tuple[str, Split]
 
 
+class Outcome(NamedTuple):
+    scores: Floats  # Per test compound and relation. A relation absent from training is -inf.
+    probability: Floats | None = None  # That the top relation is right; from `best` alone.
+    inputs: float | None = None  # Per noun.
+    hidden_units: int | None = None
+
+
+def encode(model: str, nouns: Texts, tree_numbers: dict[str, str]) -> Any:
+    """The inputs of one of the paper's models, for all the compounds at once."""
+    if model.startswith("mesh"):
+        return MeshEncoder(tree_numbers, int(model.removeprefix("mesh"))).fit_transform(nouns)
+    return lexical_encoder().fit_transform(nouns)
+
+
+@dataclass(frozen=True)
+class Trainer:
+    labelled: Labelled
+    indicators: dict[str, Any]  # For each of the paper's models: what `encode` gives.
+    features: Features | None  # Only `best` needs them.
+    hidden_sizes: list[int]
+    iterations: int
+
+    @classmethod
+    def of(
+        cls,
+        labelled: Labelled,
+        models: list[str],
+        tree_numbers: dict[str, str],
+        encoder: Encoder | None,
+        hidden_sizes: list[int],
+        iterations: int,
+    ) -> "Trainer":
+        paper = set(models) - {"best"}
+        indicators = {name: encode(name, labelled.nouns, tree_numbers) for name in paper}
+        sides = (pa.array(side, pa.string()) for side in labelled.written.T)
+        features = Features.of(next(sides), next(sides), encoder) if "best" in models else None
+        return cls(labelled, indicators, features, hidden_sizes, iterations)
+
+    def __call__(self, task: Task) -> Outcome:
+        model, split = task
+        targets = self.labelled.targets[split.train]
+        taught = targets.any(axis=0)
+        train = self._best if model == "best" else self._paper_model
+        outcome = train(model, split, targets[:, taught])
+        scores = np.full((len(split.test), targets.shape[1]), -np.inf, np.float32)
+        scores[:, taught] = outcome.scores
+        return outcome._replace(scores=scores)
+
+    def _best(self, model: str, split: Split, targets: Bools) -> Outcome:
+        assert self.features
+        classifier = RelationClassifier().fit_features(self.features.take(split.train), targets)
+        scores = classifier.scores(self.features.take(split.test))
+        return Outcome(scores, classifier.probability(scores))
+
+    def _paper_model(self, model: str, split: Split, targets: Bools) -> Outcome:
+        indicators = self.indicators[model]
+        seen = np.unique(indicators[split.train].indices)  # As if encoded from these rows alone.
+        train, test = (indicators[rows][:, seen] for rows in (split.train, split.test))
+        inputs = train.shape[1] / 2
+        if targets.shape[1] == 1:
+            return Outcome(np.ones((len(split.test), 1)), inputs=inputs)
+        if model == "lexical-lr":
+            return Outcome(_logistic(train, targets).predict_proba(test), inputs=inputs)
+        network = ConjugateGradientNetwork(
+            self.hidden_sizes, max_iter=self.iterations, random_state=split.seed
+        ).fit(train, targets)
+        return Outcome(network.predict_proba(test), None, inputs, network.weights_.shape[1])
+
+
+def _logistic(train: Any, targets: Bools) -> LogisticRegression:
+    """A compound with several relations is shown once for each."""
+    rows, relations = np.nonzero(targets)
+    return LogisticRegression(C=10, solver="newton-cg").fit(train[rows], relations)
+
+
 def run_experiment(
-    labelled: Path,
-    mesh: Path,
-    acronyms: Path | list[Path],
-    predictions: Path,
-    curve: Path,
-    nouns: Path,
-    tally: Path,
-    models: list[str],
-    seeds: int,
-    encoder: str | None,
-    hidden_sizes: list[int],
-    iterations: int,
-    workers: int = 1,
-) -> None:
-    """Write each model's top three relations for each test compound."""
-    examples, counts = read_examples(labelled), Tally("compound experiment")
-    mapper = load_mapper(mesh, acronyms)
-    data = collect(examples, mapper.normalise, counts)
-    splits = list(make_splits(data, seeds))
-    if not len(splits[0].test):
-        fix = "Label at least two compounds with the same relation"
-        raise InputError(labelled, "leaves nothing to test on: no relation occurs twice", fix)
-
-    uses = Counter(data.nouns.ravel())
-    write_nouns(mapper, uses, nouns)
-    senses = zip(uses, mapper.map(list(uses)), strict=True)
-    features = describer(mapper, encoder, workers)(data.nouns) if "best" in models else None
-    tree_numbers = {noun: sense.tree_number for noun, sense in senses}
-    indicators = {name: encode(name, data.nouns, tree_numbers) for name in set(models) - {"best"}}
-    trainer = Trainer(data, indicators, features, hidden_sizes, iterations)
-
+    trainer: Trainer, models: list[str], splits: list[Split], workers: int = 1
+) -> tuple[pa.Table, pa.Table]:
+    """Each model's top three relations for each test compound, and the same for the curve."""
+    data = trainer.labelled
     whole = [(model, split) for model in dict.fromkeys(models) for split in splits]
     smaller = [part for split in splits if split.name != "5-95" for part in shrink(split, data)]
     for_curve = [(model, split) for model in curve_models(models) for split in smaller]
     outcomes = _train_all(trainer, whole + for_curve, workers)
-    for tasks, path in ((whole, predictions), (for_curve, curve)):
-        tables = [_rows(data, *task, outcomes[_key(task)]) for task in tasks]
-        pq.write_table(pa.concat_tables(tables), path)
-    counts.write(tally)
+
+    def table(tasks: list[Task]) -> pa.Table:
+        return pa.concat_tables(_rows(data, *task, outcomes[_key(task)]) for task in tasks)
+
+    return table(whole), table(for_curve)
+
+
+def deepest_mesh(models: Collection[str]) -> str:
+    """The model that stands for MeSH in claims and curves. The paper's is its deepest too."""
+    return max((model for model in models if model.startswith("mesh")), default="mesh6")
+
+
+def curve_models(models: Collection[str]) -> list[str]:
+    """One of each kind, since the MeSH levels learn alike."""
+    kinds = ("lexical-lr", "lexical-nn", deepest_mesh(models), "best")
+    return [model for model in kinds if model in models]
 
 
 def _key(task: Task) -> tuple[object, ...]:

@@ -1,8 +1,9 @@
 """A labelled set of compounds, and the paper's ways to split it."""
 
+import csv
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,11 +13,19 @@ from numpy.typing import NDArray
 
 from medsift.core.accounting import Tally
 from medsift.core.arrays import Bools, Ints, among
-from medsift.io.readers.compounds import Example
+from medsift.core.bundled import DATA
 
 Texts = NDArray[np.object_]
 
+BUNDLED_SET = DATA / "compounds.tsv"
 CURVE_SHARES = (0.1, 0.25, 0.5)  # Of the training rows. The whole of them ends the curve.
+
+
+class Example(NamedTuple):
+    modifier: str
+    head: str
+    relations: list[str]  # Empty where the row has not been labelled.
+    part: str = ""  # train, validation or test, if the set gives a split.
 
 
 @dataclass(frozen=True)
@@ -31,7 +40,17 @@ class Labelled:
     parts: Texts
 
 
-def collect(examples: list[Example], normalise: Callable[[str], str], tally: Tally) -> Labelled:
+def bundled_examples(*samples: str) -> list[Example]:
+    """The bundled compounds of these samples, or of all."""
+    rows = csv.DictReader(BUNDLED_SET.read_text(encoding="utf-8").splitlines(), delimiter="\t")
+    return [
+        Example(row["modifier"], row["head"], row["relation"].split("|"))
+        for row in rows
+        if not samples or row["sample"] in samples
+    ]
+
+
+def collect(examples: Sequence[Example], normalise: Callable[[str], str], tally: Tally) -> Labelled:
     """Merge a compound's repeats, which would otherwise be both trained and tested on.
 
     A split that the file gives is kept as it is: only exact repeats within one part merge.

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from medsift.compounds.labelled import Texts
 from medsift.core.arrays import Floats
 from medsift.core.errors import InputError
 from medsift.core.progress import progress
@@ -40,10 +39,11 @@ class PretrainedEncoder:
             fix = "Set compounds.encoder to a Hugging Face model's name, or to its folder"
             raise InputError(name, problem, fix) from error
 
-    def __call__(self, nouns: Texts) -> Floats:
+    def __call__(self, modifiers: list[str], heads: list[str]) -> Floats:
         """An array of compounds by two nouns by the encoder's width."""
+        nouns = np.array([modifiers, heads], object).T
         phrases = nouns[:, 0] + " " + nouns[:, 1]
-        lengths = np.array([len(ids) for ids in self.tokeniser(list(phrases))["input_ids"]])
+        lengths = [len(self.tokeniser.tokenize(phrase)) for phrase in phrases]
         order = np.argsort(lengths, kind="stable")  # Like lengths together need no padding.
         vectors = np.empty((len(nouns), 2, self.model.config.hidden_size), np.float32)
         for start in progress(range(0, len(order), BATCH), "encoding", unit="batches"):

@@ -3,6 +3,7 @@ import pytest
 
 from medsift.compounds.mapping import NounMapper
 from medsift.io.readers.mesh import Descriptor, descriptor_table
+from medsift.ontology.thesaurus import Thesaurus
 
 DESCRIPTORS = [
     ("Liver", "Livers", "A03.620"),
@@ -35,13 +36,16 @@ DESCRIPTORS = [
 
 @pytest.fixture(scope="session")
 def small_mesh(tmp_path_factory):
+    """The table of descriptors, and the index of their names."""
     path = tmp_path_factory.mktemp("mesh") / "mesh.parquet"
     rows = (Descriptor("", name, [term], numbers.split()) for name, term, numbers in DESCRIPTORS)
-    pq.write_table(descriptor_table(rows), path)
-    return path
+    table = descriptor_table(rows)
+    pq.write_table(table, path)
+    Thesaurus.of_mesh(table).save(path.with_suffix(".index"))
+    return path, path.with_suffix(".index")
 
 
 @pytest.fixture(scope="session")
 def mapper(small_mesh):
     acronyms = {"mri": "magnetic resonance imaging", "rln": "recurrent laryngeal nerves"}
-    return NounMapper(pq.read_table(small_mesh), acronyms)
+    return NounMapper(pq.read_table(small_mesh[0]), Thesaurus.load(small_mesh[1]), acronyms)

@@ -18,9 +18,11 @@ def rows():
 
 
 def test_each_row_is_two_words_with_a_source(rows):
-    assert list(rows[0]) == ["modifier", "head", "relation", "sought", "pmid"]
+    assert list(rows[0]) == ["modifier", "head", "relation", "sought", "pmid", "sample"]
     for row in rows:
-        assert re.fullmatch(r"\S+\t\S+\t[a-z|-]+\t(yes|no)\t\d+", "\t".join(row.values()))
+        assert re.fullmatch(
+            r"\S+\t\S+\t[a-z|-]+\t(yes|no)\t\d+\t(random|uncertain)", "\t".join(row.values())
+        )
 
 
 def test_no_compound_is_repeated(rows):

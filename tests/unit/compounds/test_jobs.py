@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from medsift.compounds.experiment import run_experiment
-from medsift.compounds.metrics import score_experiment
-from medsift.compounds.prediction import predict_relations
+import medsift
+from medsift.compounds.classifier import RelationClassifier
 from medsift.compounds.pretrained import PretrainedEncoder
 from medsift.core.errors import InputError
+from medsift.jobs.compound_experiment import compare_models, score_models
+from medsift.jobs.mining import predict_relations
 
 ORGANS = ["liver", "kidney", "lung", "brain", "spleen", "heart", "skin", "bone"]
 HEADS = {
@@ -29,23 +30,24 @@ def experiment(tmp_path, small_mesh):
         columns = ["modifier", "head", "relation", "split"][: len(rows[0])]
         pd.DataFrame(rows, columns=columns).to_csv(tmp_path / "labelled", index=False)
         made = [tmp_path / name for name in ("predictions", "curve", "nouns")]
-        inputs = (tmp_path / "labelled", small_mesh, [])
-        run_experiment(*inputs, *made, tmp_path / "tally", models, 2, None, [5], 30, workers)
-        score_experiment(*made, [], tmp_path / "metrics", tmp_path / "claims", is_bundled=False)
+        inputs = (tmp_path / "labelled", *small_mesh, [])
+        compare_models(*inputs, *made, tmp_path / "tally", models, 2, None, [5], 30, workers)
+        score_models(*made, [], tmp_path / "metrics", tmp_path / "claims", is_bundled=False)
         return pd.read_parquet(made[0]), pd.read_csv(tmp_path / "metrics", sep="\t")
 
     return experiment
 
 
 @pytest.fixture
-def predict(tmp_path, small_mesh):
+def predict(tmp_path):
     def predict(rows, text):
         table = pd.DataFrame(rows, columns=["modifier", "head", "relation"])
         table.to_csv(tmp_path / "labelled", index=False)
         (tmp_path / "new").write_text(text)
-        inputs = (tmp_path / "labelled", tmp_path / "new", small_mesh, [])
-        predict_relations(*inputs, tmp_path / "relations", tmp_path / "tally", False, None)
-        return pd.read_csv(tmp_path / "relations", sep="\t", keep_default_na=False)
+        inputs = (tmp_path / "labelled" if rows else [], tmp_path / "new")
+        outputs = (tmp_path / name for name in ("tsv", "parquet", "meanings", "copy", "tally"))
+        predict_relations(*inputs, *outputs, False, None)
+        return pd.read_csv(tmp_path / "tsv", sep="\t", keep_default_na=False)
 
     return predict
 
@@ -90,9 +92,29 @@ def test_new_compounds_are_echoed_as_written(predict):
 
 @pytest.mark.parametrize("rows", [ROWS[-1:], [ROWS[0], ROWS[-1]]])
 def test_a_set_too_small_to_calibrate_on(predict, rows):
-    [(*_, relation, probability)] = predict(rows, "compound\nbone length\n").to_numpy()
-    assert relation == "measure"
-    assert 0 < probability < 1
+    [row] = predict(rows, "compound\nbone length\n").itertuples()
+    assert row.relation == "measure"
+    assert 0 < row.probability < 1
+
+
+@pytest.mark.parametrize("rows", [[], ROWS])
+def test_the_workflow_and_the_api_give_the_same_table(predict, tmp_path, rows):
+    compounds = ["lung cancer risk", "=liver biopsy", "type 2 diabetes patients", "Bone length"]
+    predict(rows, "\n".join(["compound", *compounds]))
+    model = None
+    if rows:
+        fitted = RelationClassifier().fit([row[:2] for row in rows], [row[2] for row in rows])
+        fitted.save(model := tmp_path / "model")
+    table = pd.read_parquet(tmp_path / "parquet")
+    pd.testing.assert_frame_equal(medsift.classify_compounds(compounds, model), table)
+    assert list(table["compound"]) == compounds
+    defined = pd.read_csv(tmp_path / "meanings", sep="\t")
+    assert set(table["relation"]) <= set(defined["relation"])
+
+
+def test_a_sentence_is_no_compound(predict):
+    with pytest.raises(InputError, match="over 30 words"):
+        predict([], "compound\n" + "very " * 40)
 
 
 def test_nothing_to_predict(predict):
@@ -105,20 +127,16 @@ def test_an_encoder_without_its_extra(monkeypatch):
         PretrainedEncoder("any")
 
 
-def test_an_encoder_from_a_folder_gives_each_noun_its_own_vector(tmp_path):
-    transformers = pytest.importorskip("transformers")
-    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "lung", "cyst", "##s"]
-    config = transformers.BertConfig(
-        vocab_size=len(words), hidden_size=24, num_hidden_layers=3, intermediate_size=8
-    )
-    transformers.set_seed(0)
-    transformers.BertModel(config).save_pretrained(tmp_path)
-    (tmp_path / "vocab.txt").write_text("\n".join(words))
-    encoder = PretrainedEncoder(str(tmp_path))
-    nouns = np.array([["lungs", "cysts"], ["lung", "cyst"], ["lung", "lung"]], object)
-    vectors = encoder(nouns)
-    np.testing.assert_allclose(vectors[1], encoder(nouns[1:2])[0], atol=1e-5)
+def test_a_downloaded_encoder(tmp_path):
+    model = RelationClassifier("sentence-transformers/all-MiniLM-L6-v2")
+    model.fit([row[:2] for row in ROWS], [row[2] for row in ROWS]).save(tmp_path / "model")
+    new = [("colon", "biopsies"), ("thyroid", "width")]
+    assert RelationClassifier.load(tmp_path / "model").predict(new) == ["procedure", "measure"]
+
+    encoder = PretrainedEncoder(model.encoder)
+    vectors = encoder(["hepatocellular", "lung", "lung"], ["adenocarcinoma", "cyst", "weight"])
+    np.testing.assert_allclose(vectors[1], encoder(["lung"], ["cyst"])[0], atol=1e-4)
     modifier_change, head_change = np.linalg.norm(vectors[1] - vectors[2], axis=1)
-    assert head_change > 5 * modifier_change
+    assert head_change > 2 * modifier_change
     with pytest.raises(InputError, match="cannot be loaded"):
-        PretrainedEncoder(str(tmp_path / "vocab.txt"))
+        PretrainedEncoder(str(tmp_path))

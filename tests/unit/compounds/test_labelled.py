@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 
-from medsift.compounds.labelled import Split, collect, make_splits, shrink, unseen_cases
+from medsift.compounds.labelled import Example, Split, collect, make_splits, shrink, unseen_cases
 from medsift.core.accounting import Tally
 from medsift.core.errors import InputError
-from medsift.io.readers.compounds import Example, read_compounds, read_examples
+from medsift.io.readers.compounds import read_compounds
+from medsift.jobs.mining import load_examples
 
 CLEAN = "modifier\thead\trelation\nlung\tabscess\tlocation|defect\nAIDS\tpatient\tperson\n"
 
@@ -13,7 +14,8 @@ CLEAN = "modifier\thead\trelation\nlung\tabscess\tlocation|defect\nAIDS\tpatient
 def load(tmp_path, mapper):
     def load(text, tally=None):
         (tmp_path / "table").write_text(text)
-        return collect(read_examples(tmp_path / "table"), mapper.normalise, tally or Tally(""))
+        tally = tally or Tally("")
+        return collect(load_examples(tmp_path / "table", tally), mapper.normalise, tally)
 
     return load
 
@@ -34,10 +36,19 @@ def test_tables_as_people_write_them(load, text):
 
 
 def test_repeats_and_unlabelled_rows_are_counted(load):
-    tally = Tally("")
-    data = load(CLEAN + "aids\tpatients\tPerson\nliver\ttumor\t\n", tally)
+    tally, more = Tally(""), "aids\tpatients\tPerson\nliver\ttumor\t\n\t\t\tto do\n"
+    data = load(CLEAN.replace("relation", "relation\tnote") + more, tally)
     assert list(data.relations) == ["defect", "location", "person"]
-    assert [count for (_, outcome, _), count in tally.counts.items()] == [4, 2, 1, 1]
+    counts = {(item, reason or outcome): n for (item, outcome, reason), n in tally.counts.items()}
+    assert counts == {
+        ("rows of compounds", "read"): 5,
+        ("rows of compounds", "kept"): 4,
+        ("rows of compounds", "no compound"): 1,
+        ("labelled compounds", "read"): 4,
+        ("labelled compounds", "kept"): 2,
+        ("labelled compounds", "merged with a repeat"): 1,
+        ("labelled compounds", "no relation"): 1,
+    }
 
 
 @pytest.mark.parametrize(
@@ -57,9 +68,9 @@ def test_bad_tables(load, text, message):
 
 
 def test_one_column_of_compounds(tmp_path):
-    (tmp_path / "list").write_text("Compound\nT-cell Receptors\nbone marrow biopsy\n")
-    expected = [("T-cell", "Receptors"), ("bone marrow", "biopsy")]
-    assert list(read_compounds(tmp_path / "list")) == expected
+    (tmp_path / "list").write_text("Compound\nT-cell Receptors\nbone marrow biopsy\nlung_cyst\n")
+    expected = [("T-cell Receptors",), ("bone marrow biopsy",), ("lung", "cyst")]
+    assert list(read_compounds(tmp_path / "list", Tally(""))) == expected
 
 
 def test_a_given_split_is_the_only_one(load):

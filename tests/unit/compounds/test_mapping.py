@@ -1,11 +1,15 @@
+from collections import Counter
+
 import pandas as pd
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from medsift.compounds.coverage import map_mined_nouns
-from medsift.compounds.mapping import common_nouns
-from medsift.compounds.mesh_index import head_word
+from medsift.compounds.features import head_words
+from medsift.compounds.mapping import NounMapper, common_nouns
 from medsift.core.bundled import BUNDLED_MESH
+from medsift.jobs.compound_experiment import map_mined_nouns
+from medsift.ontology.thesaurus import bundled_mesh
 
 
 @pytest.mark.parametrize(
@@ -41,7 +45,7 @@ def test_each_method(mapper, noun, method, tree_number):
 @pytest.mark.parametrize(
     ("name", "head"),
     [
-        ("receptors, cell surface", "receptors"),
+        ("receptors, cell surface", "receptor"),
         ("quality of life", "quality"),
         ("interleukin-6", "interleukin"),
         ("vitamin a", "vitamin"),
@@ -50,7 +54,16 @@ def test_each_method(mapper, noun, method, tree_number):
     ],
 )
 def test_head_word(name, head):
-    assert head_word(name) == head
+    assert head_words(pa.array([name])).to_pylist() == [head]
+
+
+def test_a_name_means_what_it_means_in_every_other_table():
+    mapper = NounMapper(pq.read_table(BUNDLED_MESH), bundled_mesh())
+    written = ["TNF-α", "TNF-alpha", "TNFα", "NF-κB", "NF-kappaB"]
+    table = mapper.table(Counter(map(mapper.normalise, written))).to_pandas().set_index("noun")
+    found = [table["category"][mapper.normalise(name)] for name in written]
+    assert found == bundled_mesh().link(pa.array(written))["name"].to_pylist()
+    assert set(found) == {"Tumor Necrosis Factor-alpha", "NF-kappa B"}
 
 
 def test_common_nouns_name_real_headings():
@@ -60,11 +73,13 @@ def test_common_nouns_name_real_headings():
 
 def map_mined(folder, mesh, compounds):
     mined = pd.DataFrame(compounds, columns=["modifier", "head", "count"])
-    mined.astype({"modifier": "str", "head": "str", "count": int}).to_parquet(folder / "mined")
+    mined = mined.astype({"modifier": "str", "head": "str", "count": int})
+    levels = pa.array([[0]] * len(mined), pa.list_(pa.int8()))
+    pq.write_table(pa.table(mined).append_column("levels", levels), folder / "mined")
     lexicon = {"short": ["MRI", "STEP"], "long": ["magnetic resonance imaging", "some tumor"]}
     pd.DataFrame(lexicon).to_parquet(folder / "lexicon")
     outputs = (folder / name for name in ("acronyms", "nouns", "tally"))
-    map_mined_nouns(folder / "mined", folder / "lexicon", mesh, *outputs)
+    map_mined_nouns(folder / "mined", folder / "lexicon", *mesh, *outputs)
     return pd.read_csv(folder / "nouns", sep="\t")
 
 

@@ -9,8 +9,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_estimator
 
 from medsift.compounds.encoders import MeshEncoder, positions
-from medsift.compounds.network import ConjugateGradientNetwork
-from medsift.compounds.training import Problem, minimise
+from medsift.compounds.network import ConjugateGradientNetwork, Problem, minimise
 
 
 def random_problem(seed, alpha=0.3):

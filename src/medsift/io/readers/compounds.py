@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
+from medsift.core.accounting import Tally
 from medsift.core.errors import InputError
 from medsift.io.readers.columns import Columns
-from medsift.io.readers.tables import read_rows
+from medsift.io.readers.tables import Row, read_rows
 
 _NOUNS = {
     "modifier": ("mod", "modifier_noun", "noun1", "n1", "word1", "w1", "first", "first_noun"),
@@ -28,35 +28,46 @@ PARTS = {
     **dict.fromkeys(("validation", "valid", "val", "dev", "development"), "validation"),
     **dict.fromkeys(("test", "testing"), "test"),
 }
+MOST_WORDS = 30
+
+# A modifier, a head, its relations, and its part of the split or "".
+Labelled = tuple[str, str, list[str], str]
 
 
-class Example(NamedTuple):
-    modifier: str
-    head: str
-    relations: list[str]  # Empty where the row has not been labelled.
-    part: str  # train, validation or test; "" where the table gives no split.
+def read_compounds(path: Path, tally: Tally) -> Iterator[tuple[str, ...]]:
+    """Each row's modifier and head as written, or else its whole compound."""
+    for modifier, head, compound in _filled(path, UNLABELLED, tally):
+        is_whole = not (modifier and head) and len(compound.split()) > 1
+        nouns = (compound,) if is_whole else _nouns(path, modifier, head, compound)
+        if len(nouns[0].split()) > MOST_WORDS:
+            problem = f"has a compound of over {MOST_WORDS} words: {nouns[0][:60]!r}"
+            raise InputError(path, problem, "Give noun compounds, not sentences")
+        yield nouns
 
 
-def read_compounds(path: Path) -> Iterator[tuple[str, str]]:
-    """Each row's modifier and head, as written."""
-    return (_nouns(path, *row) for row in read_rows(path, UNLABELLED))
-
-
-def read_examples(path: Path) -> list[Example]:
+def read_examples(path: Path, tally: Tally) -> list[Labelled]:
     """The rows of a labelled table. Several relations are joined by "|" or ";"."""
     examples = [
-        Example(*_nouns(path, modifier, head, compound), _relations(relation), _part(path, split))
-        for modifier, head, compound, relation, split in read_rows(path, LABELLED)
+        (*_nouns(path, modifier, head, compound), _relations(relation), _part(path, split))
+        for modifier, head, compound, relation, split in _filled(path, LABELLED, tally)
     ]
-    labelled = [example for example in examples if example.relations]
-    if not labelled:
+    parts = {part for *_, relations, part in examples if relations}
+    if not parts:
         raise InputError(path, "holds no labelled compound", "Add rows that have a relation")
-    parts = {example.part for example in labelled}
     if parts != {""} and ("" in parts or not parts >= {"train", "test"}):
         problem = "gives some rows no split" if "" in parts else "lacks a train or a test split"
         fix = "Mark every row as train, validation or test, or remove the split column"
         raise InputError(path, problem, fix)
     return examples
+
+
+def _filled(path: Path, columns: Columns, tally: Tally) -> Iterator[Row]:
+    for row in read_rows(path, columns, keep_blank=True):
+        if any(row):
+            tally.keep("rows of compounds")
+            yield row
+        else:
+            tally.drop("rows of compounds", 1, "no compound")
 
 
 def _nouns(path: Path, modifier: str, head: str, compound: str) -> tuple[str, str]:

@@ -4,7 +4,7 @@ import pytest
 from sklearn.metrics import f1_score
 
 from medsift.compounds import claims
-from medsift.compounds.accuracy import Bootstrap, calibration_error, mark_hits
+from medsift.compounds.metrics import Bootstrap, calibration_error, mark_hits
 from medsift.core.claims import Estimate
 
 
@@ -43,25 +43,36 @@ def test_calibration_error():
 
 def test_a_few_compounds_decide_nothing():
     frames = [
-        predictions("a", [guess] * 3, model=model, split="5-95", unseen="both", inputs=1)
+        predictions(list("aab"), [guess] * 3, model=model, split="5-95", unseen="both", inputs=1)
         for model, guess in (("mesh6", "a"), ("lexical-nn", "b"))
     ]
     table = claims.judge_claims(Bootstrap(pd.concat(frames, ignore_index=True)))
-    assert set(table["verdict"]) == {"undecided"}
+    assert set(table["verdict"]) == set(table["claim_verdict"]) == {"not tested"}
+    assert "it needs 20 test compounds, and has 3" in set(table["note"])
+
+
+def test_one_relation_tests_no_claim():
+    frames = [
+        predictions("a", ["a"] * 100, model=model, split="50-50", unseen="both", inputs=1)
+        for model in ("mesh6", "lexical-nn", "lexical-lr")
+    ]
+    table = claims.judge_claims(Bootstrap(pd.concat(frames, ignore_index=True)))
+    assert set(table["claim_verdict"]) == {"not tested"}
+    assert set(table["note"]) == {claims.ONE_RELATION}
 
 
 def test_verdicts_follow_the_data():
     guesses = {"lexical-lr": "aaab", "lexical-nn": "abab", "mesh3": "abab"}
     frames = [
-        predictions("a", list(guess * 100), model=model, split="50-50", unseen="neither").assign(
-            inputs=10 if model == "mesh3" else 100
-        )
+        predictions(
+            list("aaac" * 100), list(guess * 100), model=model, split="50-50", unseen="neither"
+        ).assign(inputs=10 if model == "mesh3" else 100)
         for model, guess in guesses.items()
     ]
     table = claims.judge_claims(Bootstrap(pd.concat(frames, ignore_index=True)))
     assert dict(zip(table["claim"], table["claim_verdict"], strict=True)) == {
         claims.MATCHES: "supported",
         claims.BEAT_LOGISTIC: "contradicted",
-        claims.SCARCE: "undecided",
-        claims.SECOND_NOUN: "undecided",
+        claims.SCARCE: "not tested",
+        claims.SECOND_NOUN: "not tested",
     }

@@ -1,0 +1,68 @@
+"""Noun compounds for notebooks: strings in, a DataFrame out. The workflow runs the same code."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+
+from medsift.compounds.classifier import RelationClassifier, bundled_classifier
+from medsift.compounds.relations import interpret, parse
+from medsift.core.errors import InputError
+
+ROWS_AT_ONCE = 100_000
+MOST_WORDS = 30
+
+
+def classify_compounds(
+    compounds: Iterable[str | None] | pd.DataFrame,
+    model: RelationClassifier | str | Path | None = None,
+) -> pd.DataFrame:
+    """A row per compound, in order, with its brackets, relation, probability and paraphrase.
+
+    `compounds` are strings, or a frame with the column `compound`, or with `modifier` and `head`.
+    A Series or a frame keeps its index. A single word, a long text or None gets missing values.
+    `model` is a `RelationClassifier` fitted on your own labels, or the file that it was saved to.
+    """
+    if isinstance(model, str | Path):
+        model = RelationClassifier.load(Path(model).expanduser())
+    rows = _rows(compounds)
+    usable = [place for place, row in enumerate(rows) if all(row) and _is_compound(row)]
+    batches = [
+        interpret(
+            parse([rows[place] for place in usable[start : start + ROWS_AT_ONCE]]),
+            model or bundled_classifier(),
+        )
+        for start in range(0, max(len(usable), 1), ROWS_AT_ONCE)
+    ]
+    frame: pd.DataFrame = pa.Table.from_batches(batches).to_pandas()
+    frame = frame.set_axis(usable).reindex(pd.RangeIndex(len(rows)))
+    frame["compound"] = pd.Series([" ".join(row).strip() for row in rows], dtype="str")
+    is_indexed = isinstance(compounds, pd.Series | pd.DataFrame)
+    return frame.set_axis(compounds.index) if is_indexed else frame  # type: ignore[attr-defined]
+
+
+def _rows(compounds: Iterable[str | None] | pd.DataFrame) -> list[tuple[str, ...]]:
+    if isinstance(compounds, str | Mapping):
+        raise TypeError(f"compounds is a {type(compounds).__name__}; pass a list of strings")
+    if isinstance(compounds, pa.Array | pa.ChunkedArray):
+        compounds = compounds.to_pylist()
+    if not isinstance(compounds, pd.DataFrame):
+        return [(_text(compound),) for compound in compounds]
+    for names in (["modifier", "head"], ["compound"]):
+        if set(names) <= set(compounds.columns):
+            return [tuple(map(_text, row)) for row in compounds[names].itertuples(index=False)]
+    fix = "Name them `compound`, or `modifier` and `head`, or pass one column"
+    raise InputError("the DataFrame", "has no columns of compounds", fix)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, str):
+        return value.strip()
+    if value is None or value is pd.NA or value != value:
+        return ""
+    raise TypeError(f"compounds holds {value!r:.60}, which is not a string")
+
+
+def _is_compound(row: tuple[str, ...]) -> bool:
+    return len(row) > 1 or 1 < len(row[0].split()) <= MOST_WORDS
