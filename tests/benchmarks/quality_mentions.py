@@ -1,44 +1,39 @@
-"""Precision and recall of gene mentions.
+"""Precision and recall of gene mentions, by gene id.
 
-Three views, since no one data set gives both a real list of names and marked mentions:
-a model-labelled sample of our own output, the papers that curators cite for a gene, and NLM-Gene.
+Human genes are scored on two test sets, over each abstract's distinct genes. Arabidopsis has no
+such set, so it gets a model-labelled sample of our own output, and the papers that curators cite.
 """
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pandas as pd
-import pyarrow as pa
 import pyarrow.parquet as pq
 
-from medsift.annotation.acronyms.definitions import find_definitions
-from medsift.annotation.genes.forms import Judge
-from medsift.annotation.genes.lexicon import Lexicon
-from medsift.annotation.genes.matcher import match_names
-from medsift.annotation.genes.spelling import key_of
-from medsift.annotation.genes.vocabulary import Vocabulary
-from medsift.core.bundled import BUNDLED_MESH
-from medsift.io.readers.abstracts import read_abstracts
-from medsift.jobs.catalogue import write_catalogue
-from medsift.text.tagger import tag
-from medsift.text.tokeniser import tokenise
+from benchmarks.gene_gold import gold_pairs, read_corpus, read_marked, score_pairs, shards_of
+from medsift.annotation.genes.tagger import GeneTagger
+from medsift.jobs.catalogue import read_gene_names, write_catalogue
 
 JUDGED = Path(__file__).with_name("mention_judgements.tsv")
 MOST_GENES = 5  # A paper that is cited for more genes is a screen, whose abstract names few.
+TEST_SETS = {
+    "BioCreative II, test": "linking/bc2gn-test.pubtator.gz",
+    "NLM-Gene, test, human genes": "medline/NLMgene_Test.PubTator",
+}
 
 
 def measure(data: Path) -> list[dict]:
+    human = GeneTagger(read_gene_names(data / "human/Homo_sapiens.gene_info.gz"))
     folder = data / "arabidopsis"
     names, annotations = catalogue(
         folder / "gene_aliases_20220930.txt.gz", folder / "goa_arabidopsis.gaf.gz"
     )
     corpus = read_corpus(folder / "abstracts.tsv.gz")
-    found = find_mentions(corpus, names)
-    pubtator = data / "medline/NLMgene_Test.PubTator"
+    found = find_mentions(corpus, GeneTagger(names))
     return [
+        *({"set": name, **marked_scores(data / path, human)} for name, path in TEST_SETS.items()),
         judged_precision(found),
         cited_recall(found, annotations, corpus),
-        marked_scores(pubtator, marked_names(pubtator), "NLM-Gene, with its own marked names"),
     ]
 
 
@@ -51,21 +46,14 @@ def catalogue(names, labels):
         return pq.read_table(paths["names"]), pd.read_parquet(paths["annotations"])
 
 
-def read_corpus(path):
-    rows = [(record.id, record.title, record.abstract) for record in read_abstracts(path)]
-    return pa.table(list(zip(*rows, strict=True)), ["id", "title", "abstract"])
-
-
-def find_mentions(corpus, names):
-    def shard(batch):
-        defined = find_definitions(batch["title"], batch["abstract"])
-        defined = defined.append_column("document", batch["id"].take(defined["row"]))
-        return tag(tokenise(*batch.columns)), defined.drop_columns("row")
-
-    mesh = pq.read_table(BUNDLED_MESH)
-    judge = Judge(Lexicon.of(names), Vocabulary.of(mesh))
-    found = pd.concat(match_names(map(shard, corpus.to_batches(10_000)), judge))
+def find_mentions(corpus, tagger):
+    found = pd.concat(tagger.find(shards_of(corpus)))
     return found[found["refusal"] == ""]
+
+
+def marked_scores(path, tagger):
+    corpus, marks = read_marked(path)
+    return score_pairs(find_mentions(corpus, tagger), gold_pairs(marks, tagger.names.genes["id"]))
 
 
 def judged_precision(found):
@@ -90,31 +78,3 @@ def cited_recall(found, annotations, corpus):
     hits = pairs & set(zip(found["gene"], found["document"], strict=True))
     name = "Arabidopsis, papers cited for a gene"
     return {"set": name, "items": len(pairs), "recall": len(hits) / len(pairs)}
-
-
-def marked_genes(path):
-    """The document and text of each gene that NLM's indexers marked. Families are marked apart."""
-    lines = (line.split("\t") for line in path.read_text(encoding="utf-8").splitlines())
-    return {(cells[0], cells[3]) for cells in lines if cells[4:5] == ["Gene"]}
-
-
-def marked_names(path):
-    """Each marked text as a gene of its own, since the set mixes species and brings no names."""
-    texts = sorted({text for _, text in marked_genes(path)})
-    keys = [key_of(text) for text in texts]
-    return pa.table({"gene": keys, "symbol": keys, "alias": texts, "kind": ["symbol"] * len(texts)})
-
-
-def marked_scores(path, names, name):
-    """Over each abstract's distinct names. Recall is of the marked names that are in `names`."""
-    marked = {(document, key_of(text)) for document, text in marked_genes(path)}
-    known = set(map(key_of, names["alias"].to_pylist()))
-    listed = {(document, key) for document, key in marked if key in known}
-    found = find_mentions(read_corpus(path), names).drop_duplicates(["document", "key"])
-    right = [
-        any(document == it.document and key_of(it.text) in key for document, key in marked)
-        for it in found.itertuples()
-    ]
-    hits = listed & set(zip(found["document"], found["key"], strict=True))
-    scores = {"precision": sum(right) / len(right), "recall": len(hits) / len(listed)}
-    return {"set": name, "items": len(listed), **scores}

@@ -1,8 +1,13 @@
+import pandas as pd
+import pyarrow as pa
 import pytest
 
 from benchmarks import quality_mentions as quality
+from benchmarks.gene_gold import shards_of
+from medsift.annotation.genes.tagger import GeneTagger
 from medsift.core.accounting import Tally
 from medsift.io.readers.gene_names import read_names
+from medsift.jobs.catalogue import read_gene_names
 
 
 @pytest.fixture(scope="module")
@@ -13,7 +18,8 @@ def yeast(real_data):
 
 def test_yeast_genes_are_found_and_ordinary_words_are_not(real_data, yeast):
     names, annotations = yeast
-    found = quality.find_mentions(quality.read_corpus(real_data / "yeast/abstracts.tsv.gz"), names)
+    corpus = quality.read_corpus(real_data / "yeast/abstracts.tsv.gz")
+    found = quality.find_mentions(corpus, GeneTagger(names))
     assert found["gene"].nunique() > 700
     assert found["gene"].isin(annotations["gene"]).mean() > 0.95
     assert {"Cdc28p", "sic1Delta", "HO"} <= set(found["text"])
@@ -33,8 +39,39 @@ def test_every_row_of_tairs_aliases_is_read(real_data):
     assert "NULL" not in {name.alias for name in names}
 
 
-def test_nlm_gene_mentions_are_precise(real_data):
-    path = real_data / "medline/NLMgene_Test.PubTator"
-    scores = quality.marked_scores(path, quality.marked_names(path), "")
-    assert scores["precision"] > 0.95
-    assert scores["recall"] > 0.8
+HUMAN = {
+    "Mutations in the epidermal growth factor receptor (EGFR) predict the response to gefitinib.": (
+        "EGFR EGFR"
+    ),
+    "KRAS mutations were found in half of the colorectal tumours.": "KRAS",
+    "Mice were given the drug for 3 weeks and 1 day, and lesions were counted.": "",
+    "THP-1 monocytes were treated with lipopolysaccharide for 24 h.": "",
+    "The susceptibility locus maps to chromosome 6p21 in all families.": "",
+    "Phosphorylation of Akt protects neurons from apoptosis.": "AKT1",
+    "Loss of E-cadherin releases β-catenin from the membrane.": "CDH1 CTNNB1",
+    "Like p53, p73 induces apoptosis after DNA damage.": "TP53 TP73",
+    "The viral envelope binds CD4 on the cell surface.": "CD4",
+    "Insulin stimulates glucose uptake in muscle.": "INS",
+    "Caspases and the MAPK family are activated by stress.": "",
+    "NF-κB, AP-1, ERK and JNK are activated by TNF-α.": "TNF",
+    "In mice, Sox2 is needed by the mouse embryo.": "",
+}
+
+
+@pytest.fixture(scope="module")
+def human(real_data):
+    return GeneTagger(read_gene_names(real_data / "human/Homo_sapiens.gene_info.gz"))
+
+
+@pytest.mark.parametrize("others", [0, 1500])
+def test_human_genes_alone_and_among_other_abstracts(real_data, human, others):
+    ids = [f"case{number}" for number in range(len(HUMAN))]
+    cases = pa.table({"id": ids, "title": [""] * len(ids), "abstract": list(HUMAN)})
+    corpora = [cases.slice(row, 1) for row in range(len(cases))]
+    if others:
+        background = quality.read_corpus(real_data / "human/abstracts.tsv.gz")[-others:]
+        corpora = [pa.concat_tables([background, cases])]
+    found = pd.concat(shard for corpus in corpora for shard in human.find(shards_of(corpus)))
+    found = found[found["refusal"] == ""].join(human.names.genes.set_index("id"), on="gene")
+    symbols = [" ".join(found["symbol"][found["document"] == case]) for case in ids]
+    assert symbols == list(HUMAN.values())

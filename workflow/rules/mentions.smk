@@ -1,6 +1,6 @@
 """The genes of a study, and where the abstracts name them.
 
-Reads the study's gene names, labels and ontology, the tagged batches and their acronyms, and MeSH.
+Reads the study's gene names, labels and ontology, and the tagged batches with their acronyms.
 Writes results/genes/mentions.parquet and aliases.tsv, and the catalogue in results/work/genes/:
 names, annotations, ontology and classes.
 """
@@ -60,10 +60,10 @@ rule find_mentions:
         definitions=expand("results/work/definitions/{batch}.parquet", batch=BATCHES),
         survivors="results/work/survivors.parquet",
         names="results/work/genes/names.parquet",
-        mesh=MESH,
         recipe=recipe(
             "medsift.jobs.mentions.write_mentions",
             exclude=lambda wildcards: CATALOGUE.exclude_aliases,
+            pins=lambda wildcards: CATALOGUE.pin_aliases,
         ),
     output:
         mentions="results/genes/mentions.parquet",

@@ -30,7 +30,7 @@ def write_catalogue(
     counts = Tally("gene catalogue")
     listed = read_names(names_file, taxon, counts) if names_file else GeneList([], {}, taxon)
     labels = read_labels(labels_file, listed.taxon, counts) if labels_file else []
-    terms = read_obo(ontology_file) if ontology_file else []
+    terms = read_obo(ontology_file, counts) if ontology_file else []
     catalogue = build_catalogue(listed, labels, terms, wanted, evidence, counts)
     for name, table in catalogue._asdict().items():
         pq.write_table(table, outputs[name])

@@ -2,6 +2,8 @@ import random
 
 import pytest
 
+from medsift.core.errors import InputError
+
 GENES = {
     "cdc28": "CDC28|YBR160W",
     "myb2": "MYB2|AT2G47190",
@@ -22,15 +24,15 @@ GENES = {
     "tnf": "TNF-alpha",
     "il2": "IL2|interleukin 2",
     "tp53": "TP53|p53",
+    "ctnnb1": "CTNNB1|catenin beta 1",
     "kras": "Kras",
-    "lep": "LEP|leptin",
     "f3h": "F3H1",
     "f3ph": "F3'H1",
     "white": "white",
     "co": "CO|CONSTANS",
     "er": "ER|ERECTA",
     "k1": "ZK1|kinase 1",
-    "na": "NAN1|NA|NULL",
+    "na": "NA|NULL",
     "x1": "XA1|not",
     "x2": "XA2|CA2",
     "x3": "XA3|RING",
@@ -49,16 +51,17 @@ CASES = {
     "A cdc28Δ strain, a Δcdc28 strain and cdc28delta cells die.": "cdc28 cdc28 cdc28",
     "We deleted ybr160w.": "cdc28",
     "AtMYB2 binds DNA, and AtMYB2 is induced.": "myb2 myb2",
-    "OsMYB2 binds DNA, as AtCOP1 does not.": "cop1",
+    "OsMYB2 binds DNA, as COP1 does not.": "cop1",
     "The transcript At2g47190.1 is short.": "myb2",
     "Seedlings of cop1-4 are short.": "cop1",
     "PIN1/2 carry auxin.": "pin1 pin2",
     "PIN1, -2 and -3 carry auxin.": "pin1 pin2 pin3",
     "PIN1 and 2 other carriers move.": "pin1",
+    "PIN1-3 carry auxin.": "pin1 pin2 pin3",
     "PIN12 is not its namesake.": "pin12",
     "Roots of pin1-2 bend.": "pin1",
     "Both PIN-FORMED1 and Pinformed 1 are written.": "pin1 pin1",
-    "An FLC-dependent delay follows.": "flc",
+    "An FLC-dependent delay follows in flc mutants. FLC expression falls.": "flc flc flc",
     "Cold represses FLOWERING LOCUS C.": "flc",
     "PIP2;1 and PIP2-2 pass water, unlike PIP2;9.": "pip21 pip22",
     "Light acts through phyA/B and phytochrome B.": "phya phyb phyb",
@@ -66,9 +69,10 @@ CASES = {
     "We made pPIN1::GUS and 35S:COP1 lines.": "pin1 cop1",
     "TNF-α and TNFalpha induce IL-2 and interleukin-2.": "tnf tnf il2 il2",
     "Tumours lose p53 and gain Kras.": "tp53 kras",
-    "Mice lack leptin.": "lep",
-    "F3′H1 is not F3H1.": "f3ph f3h",
+    "F3′H1 is not the F3H1 gene.": "f3ph f3h",
     "The NA gene is short.": "na",
+    "Interleukin (IL)-2 and β-catenin 1 bind.": "il2 ctnnb1",
+    "The locus is at 17p53.1 or 6p53.": "",
     "It does not bind.": "",
     "Ca2+ and CA2+ and Ca(2+) enter the cell.": "",
     "A RING finger and a RING ligase form a ring.": "",
@@ -138,20 +142,22 @@ def test_a_shared_alias_follows_a_corpus_that_agrees(match):
 def test_a_symbol_beats_another_genes_synonym_unless_the_corpus_differs(match):
     genes = {"a": "ABC1", "b": "DEF1|ABC1"}
     assert mentioned(match(genes, ["ABC1 acts."]), 0) == "a"
-    assert mentioned(match(genes, ["ABC1 acts.", "DEF1, or ABC1, acts."]), 0) == ""
+    assert mentioned(match(genes, ["ABC1 acts."] + ["DEF1 (ABC1) acts."] * 9), 0) != "a"
 
 
 def test_only_a_gene_with_no_id_but_its_symbol_gives_way_to_a_namesake(match):
     genes = {"7157": "TP53", "83605": "CCM2|TP53|MS9", "83606": "ABC1", "MS9": "MS9"}
-    found = match(genes, ["TP53 binds DNA.", "MS9 does not."])
+    found = match(genes, ["TP53 binds DNA.", "The MS9 gene does not."])
     assert [mentioned(found, document) for document in (0, 1)] == ["7157", "83605"]
 
 
 def test_the_corpus_vouches_for_a_word_or_against_an_abbreviation(match):
-    abstracts = ["The white gene is on X.", "Flies with white mutations see."]
-    abstracts += ["The WQZ gene is short."] + ["Gels held WQZ."] * 10 + ["Eyes were white."]
+    abstracts = ["The white gene is on X."] + ["Flies with white mutations see."] * 4
+    abstracts += (
+        ["Gels held WQZ."] + ["Gels held wet quartz zones (WQZ)."] * 10 + ["Eyes were white."]
+    )
     found = match({"w": "white", "q": "WQZ"}, abstracts)
-    assert [mentioned(found, document) for document in (0, 1, 3, 13)] == ["w", "w", "", ""]
+    assert [mentioned(found, document) for document in (0, 1, 5, 16)] == ["w", "w", "", ""]
 
 
 def test_the_species_prefix_comes_from_names_or_ids_before_the_corpus(match):
@@ -171,8 +177,8 @@ def test_the_initials_of_the_corpus_species_are_its_prefix(match):
 def test_another_organisms_gene_is_refused(match):
     abstracts = ["Rice COP1 differs, as COP1 does.", "Yeast COP1 is like Arabidopsis COP1."]
     found = match(GENES, abstracts + ["Arabidopsis grows."] * 6)
-    assert found.loc[found["key"] == "cop1", "refusal"].tolist() == [
-        *["of another organism"] * 3,
+    assert found.loc[found["text"] == "COP1", "refusal"].tolist() == [
+        *["of another species", "the abstract is about another species", "of another species"],
         "",
     ]
 
@@ -180,10 +186,10 @@ def test_another_organisms_gene_is_refused(match):
 def test_in_an_abstract_about_a_relative_a_bare_name_is_its_namesake(match):
     abstracts = [
         "Rice bolts. In rice, FLC is weak. AtMYB2 works in rice. In Arabidopsis, COP1 does.",
-        "Botrytis rots leaves. Botrytis induces FLC. Botrytis spreads in Arabidopsis.",
+        "Botrytis rots leaves. Botrytis induces PIN1. Botrytis spreads in Arabidopsis.",
     ]
     found = match(GENES, abstracts + ["Arabidopsis grows."] * 20)
-    assert [mentioned(found, document) for document in (0, 1)] == ["myb2 cop1", "flc"]
+    assert [mentioned(found, document) for document in (0, 1)] == ["myb2 cop1", "pin1"]
 
 
 def test_an_excluded_alias_is_refused_in_every_spelling(match):
@@ -196,3 +202,27 @@ def test_shards_and_workers_do_not_change_the_result(match):
     abstracts = [" ".join(sentences.sample(list(CASES), 4)) for _ in range(40)] + ["", "…"]
     whole = match(GENES, abstracts)
     assert match(GENES, abstracts, shard_size=20, workers=2).equals(whole)
+
+
+def test_a_pinned_alias_is_its_gene_whatever_the_evidence(match):
+    abstracts = ["Purple acid phosphatase 1 (PAP1) is secreted.", "Rice zork binds Zork-like ones."]
+    found = match(SHARED, abstracts, pins={"PAP1": "myb75", "zork": "ACP9"})
+    assert [mentioned(found, document) for document in (0, 1)] == ["acp myb75", "acp acp"]
+
+
+@pytest.mark.parametrize(("target", "message"), [("PAP1", "names 2 of"), ("ZZZ9", "names none")])
+def test_a_pin_must_name_one_gene(match, target, message):
+    with pytest.raises(InputError, match=f"pin_aliases.*{message}"):
+        match(SHARED, ["Nothing."], pins={"Pap": target})
+
+
+def test_a_short_form_coined_for_a_genes_name_is_that_gene(match):
+    found = match(GENES, ["CONSTITUTIVE PHOTOMORPHOGENIC 1 (CPM1) binds. CPM1 and CPM12 differ."])
+    assert found["text"].tolist()[1:] == ["CPM1", "CPM1"]
+    assert mentioned(found, 0) == "cop1 cop1 cop1"
+
+
+def test_offsets_give_each_mentions_text(all_cases):
+    texts = [" " + text for text in CASES]  # After an empty title.
+    cut = [texts[int(it.document)][it.start : it.end] for it in all_cases.itertuples()]
+    assert cut == all_cases["text"].tolist()

@@ -6,14 +6,13 @@ import pytest
 from medsift.core.errors import InputError
 from medsift.core.gene_records import GeneList, Name
 from medsift.genes.catalogue.register import name_table
-from medsift.io.readers.mesh import Descriptor, descriptor_table
 from medsift.jobs.acronyms import write_definitions
 from medsift.jobs.mentions import write_mentions
 from medsift.jobs.token_store import write_tokens
 from medsift.text.tokeniser import tokenise
 from support.corpus import write_survivors
 
-NAMES = [Name("G1", "ZIG1", "symbol"), Name("G1", "zigzag 1", "name"), Name("G2", "not", "symbol")]
+NAMES = [Name("G1", "ZIG1", "symbol"), Name("G1", "zigzag 1", "name"), Name("G2", "ring", "symbol")]
 
 
 def run_job(folder, records):
@@ -27,27 +26,27 @@ def run_job(folder, records):
     write_survivors(folder / "survivors", {"batch": final})
     (folder / "definitions").rename(folder / "batch.definitions")
     pq.write_table(name_table(GeneList(NAMES, {}, None), {}), folder / "names")
-    pq.write_table(descriptor_table([Descriptor("D1", "Roots", [], ["A18"])]), folder / "mesh")
-    files = ("survivors", "names", "mesh", "mentions", "aliases", "aliases_parquet", "tally")
+    files = ("survivors", "names", "mentions", "aliases", "aliases_parquet", "tally")
     write_mentions(
         tokens=[folder / "batch"],
         definitions=[folder / "batch.definitions"],
         exclude=[],
+        pins={},
         **{name: folder / name for name in files},
     )
 
 
 def test_the_job_writes_mentions_aliases_and_counts(tmp_path):
     replaced = ("1", "Zinc induced growth 1 (ZIG1) was withdrawn.", False)
-    run_job(tmp_path, [replaced, ("1", "Zig1p is not here.", True), ("2", "See zig1-2.", True)])
+    run_job(tmp_path, [replaced, ("1", "Zig1p is no ring.", True), ("2", "See zig1-2.", True)])
 
-    assert pd.read_parquet(tmp_path / "mentions").to_numpy().tolist() == [
+    assert pd.read_parquet(tmp_path / "mentions").iloc[:, :-1].to_numpy().tolist() == [
         ["G1", "1", 0, "Zig1p", "ZIG1", 1, 6],
         ["G1", "2", 0, "zig1", "ZIG1", 5, 9],
     ]
     assert (tmp_path / "aliases").read_text().splitlines()[1:] == [
         "ZIG1\tmatched\t\tG1\tZIG1\t2\t2\tZig1p\t1",
-        "not\trefused\ta common word\tG2\tnot\t1\t1\tnot\t1",
+        "ring\trefused\ta common word or a description\tG2\tring\t1\t1\tring\t1",
     ]
     tally = pd.read_parquet(tmp_path / "tally").groupby(["item", "outcome"])["count"].sum()
     assert tally["candidate mentions"].to_dict() == {"read": 3, "kept": 2, "dropped": 1}

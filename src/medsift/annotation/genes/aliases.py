@@ -1,25 +1,33 @@
-"""The table of matched and refused aliases, in which a user can spot one to exclude."""
+"""The table of matched and refused aliases, in which a user can spot one to exclude or to pin."""
 
 import pandas as pd
 import pyarrow as pa
 
-from medsift.annotation.genes.lexicon import Lexicon
+from medsift.annotation.genes.names import GeneNames
 
 GENES_SHOWN = 10
+SCHEMA = pa.schema(
+    dict.fromkeys(("alias", "status", "reason", "gene", "symbol"), pa.string())
+    | dict.fromkeys(("count", "documents"), pa.int64())
+    | dict.fromkeys(("example", "example_document"), pa.string())
+)
 
-_OUTCOME = ["key", "gene", "refusal"]
-_SUMS = {"count": "sum", "documents": "sum", "example": "first", "example_document": "first"}
+_OUTCOME = ["name", "gene", "reason"]
+_SUMS = {"count": "sum", "documents": "sum"} | dict.fromkeys(
+    ("alias", "example", "example_document"), "first"
+)
 
 
 def count_aliases(candidates: pd.DataFrame, earlier: pd.DataFrame | None) -> pd.DataFrame:
     """One shard's counts by alias and outcome, added to those of the shards before it."""
     gene = candidates["gene"].where(candidates["refusal"] == "", "")
     counts = (
-        candidates.assign(gene=gene)
+        candidates.assign(gene=gene, reason=candidates["refusal"])
         .groupby(_OUTCOME)
         .agg(
             count=("text", "size"),
             documents=("document", "nunique"),
+            alias=("alias", "first"),
             example=("text", "first"),
             example_document=("document", "first"),
         )
@@ -27,20 +35,21 @@ def count_aliases(candidates: pd.DataFrame, earlier: pd.DataFrame | None) -> pd.
     return pd.concat([earlier, counts]).groupby(_OUTCOME).agg(_SUMS)
 
 
-def alias_table(counts: pd.DataFrame, lexicon: Lexicon, symbols: dict[str, str]) -> pa.Table:
-    """The matched aliases and then the refused ones, each with the most frequent first."""
+def alias_table(counts: pd.DataFrame, names: GeneNames) -> pa.Table:
+    """The matched aliases and then the refused ones, each with the most frequent first.
+
+    A refused alias shows all the genes that have it.
+    """
     rows = counts.reset_index()
-    keys = rows["key"].tolist()
-    genes = [
-        [gene] if gene else sorted(lexicon.aliases[key])[:GENES_SHOWN]
-        for key, gene in zip(keys, rows["gene"].tolist(), strict=True)
-    ]
+    holders = names.entries[["name", "gene"]].drop_duplicates()
+    holders = holders[holders["name"].isin(rows["name"][rows["reason"] != ""])]
+    holders = holders.groupby("name").head(GENES_SHOWN).join(names.genes, on="gene")
+    lists = (holders[["id", "symbol"]].astype(object) + "|").groupby(holders["name"]).sum()
+    ids, symbols = (rows["name"].map(lists[it].astype(str).str[:-1]) for it in ("id", "symbol"))
+    matched = rows["reason"] == ""
     rows = rows.assign(
-        alias=[lexicon.aliases[key][some[0]] for key, some in zip(keys, genes, strict=True)],
-        status=rows["refusal"].eq("").map({True: "matched", False: "refused"}),
-        gene=["|".join(some) for some in genes],
-        symbol=["|".join(symbols[gene] for gene in some) for some in genes],
-        reason=rows["refusal"],
-    ).sort_values(["status", "count"], ascending=[True, False], kind="stable")
-    columns = ["alias", "status", "reason", "gene", "symbol", *_SUMS]
-    return pa.Table.from_pandas(rows[columns], preserve_index=False)
+        status=matched.map({True: "matched", False: "refused"}),
+        symbol=rows["gene"].map(names.genes.set_index("id")["symbol"]).where(matched, symbols),
+        gene=rows["gene"].where(matched, ids),
+    ).sort_values(["status", "count", "alias"], ascending=[True, False, True], kind="stable")
+    return pa.Table.from_pandas(rows, SCHEMA, preserve_index=False).replace_schema_metadata()

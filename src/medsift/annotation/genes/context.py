@@ -1,19 +1,26 @@
 """Reads the few words on each side of a name for signs that it is, or is not, a gene."""
 
-import re
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from medsift.annotation.genes.spans import Spans
-from medsift.core.arrays import Bools, matches
+from medsift.annotation.genes.spelling import GREEK
+from medsift.core.arrays import Bools, Ints, matches
 from medsift.text.tags import NOUNS, has_tag
 from medsift.text.tokens import Tokens
 
-LEFT, RIGHT = 6, 9  # Atoms.
-LIST_LENGTH = 48  # Atoms.
+LEFT, RIGHT = 6, 9  # Pieces.
+NEIGHBOURS = ("second_before", "before", "after", "second_after")
+FAMILY = "names a family, a complex or a domain"
+MATERIAL = "a cell line, a strain or an array"
+
+# What the long form of a gene's symbol looks like.
+LIKE_A_GENE = (
+    r"[A-Z]{4}|\d$|(?i:(protein|gene|locus|factor|receptor|[a-z]{2}[^e]ase|[a-z]{3}in|antigen"
+    r"|transporter|channel|molecule|ligand|homolog\w*|regulator|subunit|hormone|peptide|enzyme)\b)"
+)
 
 _GENE_BEFORE = (
     r"(?i)(\b(gene|locus|mutant|(expression|transcription|alleles?|loss|targets?) of"
@@ -29,103 +36,113 @@ _LIST_BEFORE = rf"\b{_SYMBOL}(,|,? and|,? or) $"
 _LIST_AFTER = rf"^(,|,? and|,? or) {_SYMBOL}\b"
 _PARTNER = r"(\)?/[A-Z]+)?\)?"  # A family may have two names: AP2/ERF.
 _GROUP_AFTER = (
-    rf"(?i)^{_PARTNER}[ -](like|type|related|(gene |protein |super|sub)?famil(y|ies)|class|clade"
+    rf"(?i)^{_PARTNER}[ -](like|type|(gene |protein |super|sub)?famil(y|ies)|class|clade"
     r"|domains?|motifs?|box(es)?|(zinc[ -])?fingers?|repeats?|elements?)\b"
 )
-_PLURAL_AFTER = rf"^{_PARTNER} (genes|proteins|(transcription )?factors|enzymes|isoforms|\w+ases)\b"
+_PLURAL_AFTER = (
+    rf"^{_PARTNER}( (genes|proteins|(transcription )?factors|enzymes|isoforms|\w+ases)|-related)\b"
+)
 _MATERIAL_AFTER = (
-    r"(?i)^ (cells|cell lines?|ecotype|accession|(micro|genome )?arrays?|gene ?chips?)\b"
+    r"(?i)^ (cells|cell lines?|ecotype|accession|strains?|(micro|genome )?arrays?|gene ?chips?)\b"
 )
-_SIBLINGS = re.compile(
-    r"(?:/-?|, ?-?|,? (?:and|or) -?)(\d{1,2}(?:[.;]\d+)?[A-Za-z]?|[A-Z])(?![\w%°]|\.\d)"
+# The "X receptor" and the "X-binding protein" are other genes than X.
+_ANOTHER_AFTER = (
+    r"^( \([^)]*\))?\)?[ -](receptors?|ligands?|homolog\w*|\w+(ed|ing|ible|ent) (\w+ )?"
+    r"(protein|factor|kinase|enzyme|gene)\b)"
 )
-_QUANTITY = re.compile(r"[ -](?:[mnµμu]?[Mg]|h|min|days?|hours?|weeks?|fold|other|more|of)\b")
+_SPECIFIER = rf"(\d+|[A-Z]\b|[αβγδε]|{'|'.join(GREEK)})"
 
 
 class Context(NamedTuple):
-    """The text on each side of each name, within its sentence."""
+    """Each name with the text on each side of it, within its sentence."""
 
     left: pa.StringArray
+    text: pa.StringArray
     right: pa.StringArray
 
     @classmethod
-    def of(cls, atoms: Tokens, spans: Spans, reach: int = RIGHT) -> "Context":
-        sentence = atoms.sentence[spans.starts]
-        first, last = atoms.sentence_offsets[sentence], atoms.sentence_offsets[sentence + 1]
-        left = atoms.text(np.maximum(spans.starts - LEFT, first), spans.starts)
-        right = atoms.text(spans.stops, np.minimum(spans.stops + reach, last))
-        spaced = np.append(atoms.spaced, False)
+    def of(cls, pieces: Tokens, first: Ints, stop: Ints, text: pa.StringArray) -> "Context":
+        opening, closing = _sentence_bounds(pieces, first)
+        left = pieces.text(np.maximum(first - LEFT, opening), first)
+        right = pieces.text(stop, np.minimum(stop + RIGHT, closing))
+        spaced = np.append(pieces.spaced, False)
         return cls(
-            pc.binary_join_element_wise(left, pc.if_else(spaced[spans.starts], " ", ""), ""),
-            pc.binary_join_element_wise(pc.if_else(spaced[spans.stops], " ", ""), right, ""),
+            pc.binary_join_element_wise(left, pc.if_else(spaced[first], " ", ""), ""),
+            text,
+            pc.binary_join_element_wise(pc.if_else(spaced[stop], " ", ""), right, ""),
         )
 
-    def suggests_gene(self, text: pa.StringArray) -> Bools:
-        allele = matches(text, "^[a-z]{2,5}$") & matches(self.right, r"^-\d+[A-Z]?\b")
-        listed = matches(self.left, _LIST_BEFORE) | matches(self.right, _LIST_AFTER)
-        worded = matches(self.left, _GENE_BEFORE) & ~matches(text, "^[a-z]+$")  # Not "gene set".
-        worded |= matches(self.right, _GENE_AFTER)
-        worded &= ~(matches(self.right, _GROUP_AFTER) | self._is_one_of_a_kind(text))
-        return allele | worded | (listed & matches(text, "^[A-Z]([A-Z]+|.*[0-9])$"))
-
-    def suggests_family(self) -> Bools:
-        """As in "ARF proteins", but not "ARF and IAA proteins", where each may be one."""
-        in_list = matches(self.left, r"( and |/|, )$")
-        return matches(self.right, _GROUP_AFTER) | (matches(self.right, _PLURAL_AFTER) & ~in_list)
-
-    def _is_one_of_a_kind(self, text: pa.StringArray) -> Bools:
-        """As in "a RING protein", which says what sort of protein it is."""
-        kind = matches(self.left, r"\b[Aa]n? $") & matches(self.right, r"^ protein\b")
-        return kind & ~matches(text, r"\d")
-
-    def objections(self, text: pa.StringArray) -> dict[str, Bools]:
-        """Reasons to refuse a name at this one place, whatever the rest of the abstract says."""
-        ion = matches(text, r"^([A-Z][a-z]?|CA|MG|FE|ZN)\d?$") & matches(self.right, r"^\(?\d?\+")
-        numbered = matches(text, r"^([A-Z]+|.* [A-Za-z]+)$") & matches(self.right, r"^[-(]\d")
-        coded = matches(text, r"^[A-Z]+-?\d+$")
-        member = matches(text, r"^[^\d]+\d{1,3}$") & matches(self.right, r"^[.;]\d")
+    def signs(self) -> dict[str, Bools]:
+        """Wording that suggests a gene (`cued`), a list of genes, or a family (`grouped`)."""
+        left, text, right = self
+        cued = matches(text, "^[a-z]{2,5}$") & matches(right, r"^-\d+[A-Z]?\b")  # An allele.
+        cued |= matches(left, _GENE_BEFORE) & ~matches(text, "^[a-z]+$")  # Not "gene set".
+        cued |= matches(right, _GENE_AFTER)
+        # "A RING protein" says what sort of protein it is.
+        sort = matches(left, r"\b[Aa]n? $") & matches(right, r"^ protein\b") & ~matches(text, r"\d")
+        # "ARF proteins" are a family, but in "ARF and IAA proteins" each may be one.
+        plural = matches(right, _PLURAL_AFTER) & ~matches(left, r"( and |/|, )$")
         return {
-            "an ion": ion,
-            "a strain, a cell line or an array": coded & matches(self.right, _MATERIAL_AFTER),
-            "names a family or a domain": matches(self.right, _GROUP_AFTER),
-            "part of a longer name": numbered | member,
+            "cued": cued & ~sort,
+            "listed": matches(left, _LIST_BEFORE) | matches(right, _LIST_AFTER),
+            "grouped": plural | sort,
+            "continued": matches(right, rf"^[ -]?{_SPECIFIER}"),
+            "names_another": matches(right, _ANOTHER_AFTER),
         }
 
-    def may_have_siblings(self) -> Bools:
-        return matches(self.right, r"^(/|, ?|,? and |,? or )-?(\d|[A-Z]\b)")
+    def objections(self) -> dict[str, Bools]:
+        """Reasons to refuse a name at this one place, whatever the rest of the abstract says."""
+        left, text, right = self
+        ion = matches(text, r"^([A-Z][a-z]?|CA|MG|FE|ZN)\d?$") & matches(right, r"^\(?\d?\+")
+        band = matches(text, r"^(\d+|[XY])?[pq]\d+$") & (
+            matches(text, "^[^pq]")
+            | matches(left, r"(\d\)?\(|[pq][\d.]+[-;]|\bband )$")
+            | matches(right, r"^(\.\d|[-;][pq]\d+[.)])")
+        )
+        material = matches(text, r"^[A-Z]+-?\d+$") & matches(right, _MATERIAL_AFTER)
+        longer = matches(text, r"^([A-Z]+|.* [A-Za-z]+)$") & matches(right, r"^[-(]\d")
+        longer |= matches(text, r"^[^\d]+\d{1,3}$") & matches(right, r"^[.;]\d")
+        longer |= matches(right, rf"^ \([A-Za-z]+\)(-{_SPECIFIER}| ?[αβγ]| (alpha|beta|gamma))")
+        return {
+            "an ion": ion,
+            "a chromosome band": band,
+            MATERIAL: material,
+            FAMILY: matches(right, _GROUP_AFTER),
+            "part of a longer name": longer,
+        }
 
 
-def is_modified(atoms: Tokens, spans: Spans) -> Bools:
-    """Whether the word before may belong to the name, as "receptor" does to "kinase 1".
+def grammar(pieces: Tokens, first: Ints, stop: Ints) -> dict[str, Bools]:
+    """Whether the words beside a name may belong to it, as "receptor" does to "kinase 1"."""
+    before, after = np.maximum(first - 1, 0), np.minimum(stop, len(pieces) - 1)
+    opens = pieces.opens_sentence[first]
+    modified = has_tag(pieces.tag[before], *NOUNS, "JJ", "VBG", "VBN") & pieces.spaced[first]
+    # A change of case shows where a name starts: "the repressor FLOWERING LOCUS C".
+    starts_name = matches(pieces.words, "^[A-Z]")[pieces.word[first]]
+    starts_name &= matches(pieces.words, "^[a-z]")[pieces.word[before]]
+    return {
+        "opens_sentence": opens,
+        "modified": modified & ~starts_name & ~opens,
+        "hyphenated": matches(pieces.words, "^[-‐‑]$")[pieces.word[before]] & ~pieces.spaced[first],
+        "modifies": has_tag(pieces.tag[after], *NOUNS) & pieces.spaced[after],
+        "noun": has_tag(pieces.tag[stop - 1], *NOUNS, "CD"),
+    }
 
-    A change of case shows where a name starts: "the repressor FLOWERING LOCUS C".
+
+def neighbours(pieces: Tokens, first: Ints, stop: Ints) -> tuple[pa.StringArray, Ints]:
+    """Some words, and for each name the places among them of its `NEIGHBOURS`.
+
+    All numbers are one word, as are all symbols, and "" stands beyond the sentence.
     """
-    before = np.maximum(spans.starts - 1, 0)
-    modifies = has_tag(atoms.tag[before], *NOUNS, "JJ", "VBG", "VBN") | ~atoms.spaced[spans.starts]
-    modifies &= matches(atoms.words, r"^[\pL\pN-]")[atoms.word[before]]
-    capitals = matches(atoms.words, "^[A-Z]")
-    starts_name = (
-        capitals[atoms.word[spans.starts]] & matches(atoms.words, "^[a-z]")[atoms.word[before]]
-    )
-    return modifies & ~starts_name & ~atoms.opens_sentence[spans.starts]
+    words = pc.if_else(matches(pieces.words, "^[A-Z]+$"), "A", pc.utf8_lower(pieces.words))
+    words = pc.if_else(pc.ascii_is_decimal(words), "0", words)
+    opening, closing = _sentence_bounds(pieces, first)
+    places = np.column_stack([first - 2, first - 1, stop, stop + 1])
+    within = (places >= opening[:, None]) & (places < closing[:, None])
+    word = np.where(within, pieces.word.take(places, mode="clip"), len(words))
+    return pa.concat_arrays([words, pa.array([""])]), word
 
 
-def siblings(written: str, right: str) -> list[tuple[str, str]]:
-    """The further names in PIN1/2, phyA/B or "PIN1, 2 and 3", each with its text as written."""
-    found: list[tuple[str, str]] = []
-    end = 0
-    while item := _SIBLINGS.match(right, end):
-        end = item.end()
-        name, replaced = re.subn(_ending(item[1], slashed=item[0][0] == "/"), item[1], written)
-        counts_something = item[0][0] != "/" and not found and _QUANTITY.match(right, end)
-        if not replaced or counts_something:  # "PIN1 and 2 other genes"
-            break
-        found.append((name, written + right[:end]))
-    return found
-
-
-def _ending(item: str, slashed: bool) -> str:
-    """The pattern of the part of a name that this item of its list replaces."""
-    if item.isalpha():
-        return "[A-Z]$" if slashed else "(?<![A-Z])[A-Z]$"
-    return r"\d+[.;]\d+$" if re.search("[.;]", item) else r"\d+[A-Za-z]?$"
+def _sentence_bounds(pieces: Tokens, places: Ints) -> tuple[Ints, Ints]:
+    sentence = pieces.sentence[places]
+    return pieces.sentence_offsets[sentence], pieces.sentence_offsets[sentence + 1]

@@ -1,92 +1,108 @@
-"""Refuses the genes of other organisms, such as "yeast SNF1" in a corpus on plants."""
+"""Gathers the signs of whose gene a name is: the study's species', or another's namesake."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
-from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pyarrow.compute as pc
 
-from medsift.annotation.genes.evidence import USE
-from medsift.annotation.genes.spans import locate
-from medsift.core.arrays import among
+from medsift.annotation.genes.names import GeneNames
+from medsift.annotation.genes.vocabulary import Vocabulary
+from medsift.core.arrays import Bools, Ints, among, find
+from medsift.core.species import SPECIES
 from medsift.text.tokens import Tokens
 
-# An organism is foreign to a corpus that names its main one this many times as often.
-RARER = 6
-# An abstract can be about an organism only if it names it this many times.
-SUBJECT = 3
+# Where the names do not show their species, it is any that the corpus names this often, as a
+# share of the commonest.
+MAIN_SHARE = 1 / 6
 
-_OWNER = r"(?P<word>[A-Za-z]+)\)? (?:(?:gene|protein|mutant|homolog\w*|ortholog\w*),? )?$"
-
-
-def find_organisms(tokens: Tokens, organisms: Collection[str]) -> pd.DataFrame:
-    """A row per place that names one: row, sentence and organism."""
-    words = pc.utf8_lower(tokens.words)
-    places = np.flatnonzero(among(words, organisms)[tokens.word])
-    named = pd.Series(words.take(tokens.word[places]), dtype=str)
-    return pd.DataFrame(locate(tokens, places)).assign(organism=named)
+_BETWEEN = (")", "gene", "protein", "mutant", "homolog", "homologue", "ortholog", "orthologue", ",")
 
 
-def owners_of(left: pa.StringArray, organisms: Collection[str]) -> pa.StringArray:
-    """The organism named just before each name, or "". `left` is the text before the name."""
-    word = pc.utf8_lower(pc.struct_field(pc.extract_regex(left, _OWNER), "word")).fill_null("")
-    return pc.if_else(among(word, organisms), word, "")
+def find_organisms(pieces: Tokens, vocabulary: Vocabulary) -> pd.DataFrame:
+    """A row per word that names one. `reach` is the last piece that it can own: "yeast gene X"."""
+    organism = find(pc.utf8_lower(pieces.words), vocabulary.organisms["word"])
+    organism[np.asarray(pc.ascii_is_upper(pieces.words))] = -1  # RAT and PEA are symbols.
+    places = np.flatnonzero((organism >= 0)[pieces.word])
+    following = [pieces.word.take(places + step, mode="clip") for step in (1, 2)]
+    between, comma = among(pieces.words, _BETWEEN[:-1]), among(pieces.words, [","])
+    passed = between[following[0]] * (1 + (between | comma)[following[1]])
+    return pd.DataFrame(
+        {
+            "piece": places,
+            "reach": places + 1 + passed,
+            "row": pieces.document[places],
+            "sentence": pieces.sentence_in_document(places),
+            "word": organism[pieces.word[places]],
+        }
+    )
 
 
-def initials(named: Counter[str]) -> list[str]:
-    """The likely prefixes of a corpus's species: yeast, Saccharomyces and cerevisiae give y, sc."""
-    letters = [word[0] for word in _home_names(named)[:3]]
-    return [*letters[:1], *map("".join, permutations(letters, 2))]
+class Home(NamedTuple):
+    """The species whose genes are looked for."""
 
-
-def _home_names(named: Counter[str]) -> list[str]:
-    """The commonest first."""
-    ranked = sorted(named, key=lambda word: (-named[word], word))
-    return [word for word in ranked if RARER * named[word] > named[ranked[0]]]
-
-
-class Species(NamedTuple):
-    """The species whose genes are looked for, as its corpus shows it."""
-
-    prefix: str  # The "at" of AtMYB2, where the listed names have one. Else "".
-    names: list[str]
-    kin: list[str]  # The rest of its kingdom. A pathogen's or a host's genes have other names.
+    ours: Bools  # Per word of the vocabulary's organisms.
+    kin: Bools  # The rest of its kingdom. A pathogen's or a host's genes have other names.
+    prefixes: list[str]  # The "at" of AtMYB2.
 
     @classmethod
-    def of(cls, prefix: str, named: Counter[str], kingdoms: Mapping[str, str]) -> "Species":
-        names = _home_names(named)
-        kin = [word for word in named if word not in names and kingdoms[word] == kingdoms[names[0]]]
-        return cls(prefix, names, kin)
+    def of(
+        cls, names: GeneNames, vocabulary: Vocabulary, named: Ints, prefixed: Counter[str]
+    ) -> "Home":
+        """`named` counts each organism's word in the corpus, and `prefixed` each prefix."""
+        words = vocabulary.organisms.to_pandas().assign(count=named)
+        if names.species:
+            main = [names.species.words.split()[0]]
+        else:
+            counts = words.groupby("organism")["count"].sum()
+            main = counts.index[counts > MAIN_SHARE * counts.max()].tolist()
+        ours = words["organism"].isin(main).to_numpy()
+        kin = words["kingdom"].isin(words["kingdom"][ours]).to_numpy() & ~ours
+        known = [it.prefixes for it in SPECIES if it.words.split()[0] in main]
+        prefixes = " ".join([names.prefix, *known]).split()
+        if not names.species and not names.prefix:
+            prefixes += [it for it, count in prefixed.items() if 2 * count > prefixed.total() > 1]
+        return cls(ours, kin, prefixes)
 
-    def is_foreign(self, candidates: pd.DataFrame) -> pd.Series:
-        """A name that its abstract gives only to other organisms is theirs throughout.
-
-        That does not hold for a name that the abstract confirms as the gene's.
-        """
-        home = candidates["owner"].isin(self.names)
-        foreign = (candidates["owner"] != "") & ~home
-        uses = [candidates[column] for column in USE]
-        throughout = foreign.groupby(uses).transform("any") & ~home.groupby(uses).transform("any")
-        return foreign | (throughout & ~candidates["confirmed"])
-
-    def is_namesake(self, candidates: pd.DataFrame, organisms: pd.DataFrame) -> pd.Series:
-        """In an abstract about a relative, a name needs our prefix, or our name in its sentence.
-
-        One that never names our species is left alone: the study chose it, as a model of ours.
-        """
-        counts = organisms.groupby(["row", "organism"]).size().reset_index(name="count")
-        ours, theirs = (
-            counts[counts["organism"].isin(words)].groupby("row")["count"].max()
-            for words in (self.names, self.kin)
+    def signs(self, places: pd.DataFrame, organisms: pd.DataFrame) -> pd.DataFrame:
+        """Per place, given with its `name`, its `prefix`, and the `opening` that may be one."""
+        word = organisms["word"].to_numpy()
+        ours, kin = self.ours[word], self.kin[word]
+        row, piece = places["row"].to_numpy(), places["piece"].to_numpy()
+        rows = int(max(row.max(initial=0), organisms["row"].to_numpy().max(initial=0))) + 1
+        sentence, theirs = (
+            table["row"].to_numpy(np.int64) << 32 | table["sentence"].to_numpy()
+            for table in (places, organisms)
         )
-        about_kin = theirs.index[(theirs >= SUBJECT) & (theirs > ours.reindex(theirs.index))]
-        sentences = organisms[organisms["organism"].isin(self.names)].set_index(["row", "sentence"])
-        beside_ours = candidates.set_index(["row", "sentence"]).index.isin(sentences.index)
-        prefixed = candidates["species"] != ""
-        if self.prefix:
-            prefixed |= candidates["key"].str.startswith(self.prefix)
-        return candidates["row"].isin(about_kin) & ~prefixed & ~beside_ours
+        last = np.searchsorted(organisms["piece"], piece) - 1
+        follows = np.append(theirs, -1)[last] == sentence
+        owned = follows & (np.append(organisms["reach"], -1)[last] >= piece)
+        last_ours, last_kin = (np.append(flags, False)[last] for flags in (ours, kin))
+
+        def count(chosen: Bools) -> Ints:
+            return np.bincount(organisms["row"][chosen], minlength=rows)[row]
+
+        own_prefix = places["prefix"].isin(self.prefixes) | places["opening"].isin(self.prefixes)
+        claims = pd.DataFrame({"ours": (owned & last_ours) | own_prefix})
+        claims["foreign"] = ((owned & ~last_ours) | (places["prefix"] != "")) & ~claims["ours"]
+        # "The human and mouse XYZ1" is ours too.
+        before_last = np.append(organisms["piece"], [-9, -9])[last - 1]
+        shared = owned & np.append(ours, [False, False])[last - 1] & (piece - before_last <= 4)
+        claims = claims.assign(ours=claims["ours"] | shared, foreign=claims["foreign"] & ~shared)
+        elsewhere = claims.groupby([places["row"], places["name"]]).transform("any")
+        in_title = organisms["sentence"].to_numpy() == 0
+        return claims.assign(
+            ours_elsewhere=elsewhere["ours"],
+            foreign_elsewhere=elsewhere["foreign"],
+            follows_ours=follows & last_ours,
+            follows_kin=follows & last_kin,
+            beside_ours=np.isin(sentence, theirs[ours]),
+            beside_kin=np.isin(sentence, theirs[kin]),
+            ours_named=count(ours) > 0,
+            kin_named=count(kin) > 0,
+            ours_count=np.log1p(count(ours).clip(0, 10)),
+            kin_count=np.log1p(count(kin).clip(0, 10)),
+            ours_in_title=count(ours & in_title) > 0,
+            kin_in_title=count(kin & in_title) > 0,
+        )

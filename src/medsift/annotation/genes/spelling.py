@@ -1,75 +1,108 @@
-"""Cuts names into atoms, and gives all the spellings of a name one key.
+"""Cuts gene names into pieces, and says what two spellings of one name may differ in.
 
-An atom is a run of digits, a run of letters of one case, or any other sign. The key drops case and
-punctuation, so PIN-FORMED 1 and Pinformed1 share one, but it keeps PIP2;1 apart from PIP21, and
-F3'H from F3H.
+A piece is a run of digits, a run of letters of one case, or any other sign. A name's *key* is the
+normaliser's, after three changes that authors make freely: TNF-α is TNFA, IGF-I is IGF1, and
+"tumour" is "tumor". Its *loose key* also ignores the order of the words and fillers such as
+"subunit", so that "β-catenin" finds "catenin beta".
 """
 
 import re
+from dataclasses import dataclass
+from functools import cached_property
 
+import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from medsift.text.transliteration import transliterate
+from medsift.core.arrays import Bools, Ints, among, find, matches, offsets_of, ranges, rewrite
+from medsift.text.atoms import symbol_spellings
+from medsift.text.keys import Hashes, Keys, paired
+from medsift.text.spelling import americanise
 
-ATOM = re.compile(r"(?<![A-Za-z\d])[A-Z][a-z]+|[A-Z]+|[a-z]+|[0-9]+|\S")
+PIECE = re.compile(r"(?<![A-Za-z\d])[A-Z][a-z]+|[A-Z]+|[a-z]+|[0-9]+|\S")
+GREEK = ("alpha", "beta", "gamma", "delta", "epsilon", "zeta", "kappa")
+FILLERS = (
+    *("protein", "gene", "type", "subunit", "subtype", "member", "family", "isoform", "form"),
+    *("chain", "polypeptide", "homolog", "precursor", "human", "containing", "of", "the", "for"),
+)
 
-_BETWEEN_DIGITS = re.compile(r"(?<=\d)[^a-z\d']+(?=\d)")
-_PUNCTUATION = re.compile(r"[^a-z\d'\0]+")
-
-
-def key_of(name: str) -> str:
-    if name.isascii() and name.isalnum():
-        return name.lower()
-    folded = _BETWEEN_DIGITS.sub("\0", to_ascii(name).lower())
-    return _PUNCTUATION.sub("", folded).replace("\0", ".")
-
-
-def extend_keys(keys: pa.StringArray, atom_keys: pa.StringArray) -> pa.StringArray:
-    """The keys of names with one more atom each."""
-    numbers = pc.ascii_is_decimal(pc.utf8_slice_codeunits(keys, -1))
-    separators = pc.if_else(pc.and_(numbers, pc.ascii_is_decimal(atom_keys)), ".", "")
-    return pc.binary_join_element_wise(keys, atom_keys, separators)
+_ROMAN = pa.array(["I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"])
+_PIECE_OR_END = re.compile(PIECE.pattern + r"|\n")
 
 
-def to_ascii(text: str) -> str:
-    """Transliterated, with a question mark for each letter of another alphabet."""
-    return transliterate(text).encode("ascii", "replace").decode()
+def spell(pieces: pa.StringArray) -> pa.StringArray:
+    """What each piece adds to a key. A number is closed by ";", and punctuation adds nothing."""
+    number = find(pieces, _ROMAN)
+    spelled = symbol_spellings(pc.if_else(number >= 0, pc.cast(number + 1, pa.string()), pieces))
+    spelled = rewrite(spelled, matches(spelled, "^[a-z]{5}"), americanise)
+    spelled = rewrite(spelled, matches(spelled, "|".join(GREEK)), _greek_initials)
+    closing = pc.if_else(pc.ascii_is_decimal(spelled), ";", "")
+    return pc.binary_join_element_wise(spelled, closing, "")
 
 
-def is_spelling_of(written: str, alias: str) -> bool:
-    """Whether two strings of one key differ only in ways that authors' spellings do."""
-    if written.isalnum():
-        return True
-    theirs = _gaps(alias)
-    return all(
-        _may_part(*parts, theirs.get(place, ("", "", ""))[1])
-        for place, parts in _gaps(written).items()
-    )
+def _greek_initials(words: pa.StringArray) -> pa.StringArray:
+    for name in GREEK:
+        words = pc.replace_substring(words, name, name[0])
+    return words
 
 
-def _gaps(name: str) -> dict[int, tuple[str, str, str]]:
-    """Each gap between runs of letters and digits, with its neighbours, by its place in the key."""
-    parts = re.split(r"([^A-Za-z\d]+)", to_ascii(name))
-    gaps, place = {}, 0
-    for left, gap, right in zip(parts[::2], parts[1::2], parts[2::2], strict=False):
-        place += len(left)
-        gaps[place] = (left, gap, right)
-    return gaps
+def word_hashes(spelled: pa.StringArray) -> Hashes:
+    """What each piece adds to a loose key, which is their sum. Fillers and signs add nothing."""
+    keys = Keys.of(spelled)
+    counts = (keys.length > 0) & ~among(spelled, FILLERS)
+    return paired(paired(keys.value, keys.length), keys.length) * counts
 
 
-def _may_part(left: str, gap: str, right: str, listed: str) -> bool:
-    if gap == listed:
-        return True
-    # In lower case a hyphen and a number make an allele: ft-1 is not FT1, nor pin1-2 PIN1.2.
-    allele = (
-        gap == "-" and right[0].isdigit() and left.islower() and len(left.rstrip("0123456789")) < 5
-    )
-    if left[-1].isdigit() and right[0].isdigit():
-        return gap in (".", ";", ":", "-", "_") and not allele
-    if listed:
-        return set(gap) <= {" ", "-", *listed}
-    if gap == "-":
-        return not allele and (right[0].isdigit() or left[-1].isdigit() or len(left + right) > 4)
-    word = len(left) >= 5 or (len(left) >= 3 and left.isupper())
-    return gap == " " and word and (right[0].isdigit() or len(left + right) > 7)
+def is_word(spelled: pa.StringArray) -> Bools:
+    """Which pieces are long enough to mean something by themselves."""
+    return matches(spelled, "^[a-z]{4}") & ~among(spelled, FILLERS)
+
+
+@dataclass(frozen=True)
+class Pieces:
+    """Whole strings, cut as running text is."""
+
+    spelled: pa.StringArray  # Per distinct piece.
+    piece: Ints  # Per piece of a string: its place in `spelled`.
+    offsets: Ints  # Each string's first piece, then the number of pieces.
+
+    @classmethod
+    def of(cls, strings: pa.StringArray) -> "Pieces":
+        split = pc.utf8_split_whitespace(strings)
+        words = pc.dictionary_encode(split.flatten())
+        # One scan of all the words, a line each, costs far less than a scan of each.
+        lines = "\n".join([*words.dictionary.to_pylist(), ""])
+        cut = pc.dictionary_encode(pa.array(_PIECE_OR_END.findall(lines), pa.string()))
+        number = cut.indices.to_numpy()
+        ends = np.flatnonzero(among(cut.dictionary, ["\n"])[number])
+        starts, word = np.append(0, ends + 1)[:-1], words.indices.to_numpy()
+        counts = (ends - starts)[word]
+        offsets = offsets_of(counts)[split.offsets.to_numpy() - split.offsets[0].as_py()]
+        return cls(spell(cut.dictionary), number[ranges(starts[word], counts)], offsets)
+
+    def keys(self) -> pa.StringArray:
+        parts = pa.ListArray.from_arrays(self.offsets, self.spelled.take(self.piece))
+        return pc.binary_join(parts, "")
+
+    def loose_keys(self) -> Hashes:
+        return self.total(self.hashes)
+
+    def total(self, values: np.ndarray) -> np.ndarray:
+        """Per string: the sum of a value that each distinct piece has."""
+        sums = np.cumsum(values[self.piece])
+        return np.diff(np.concatenate([np.zeros(1, sums.dtype), sums])[self.offsets])
+
+    @cached_property
+    def hashes(self) -> Hashes:
+        return word_hashes(self.spelled)
+
+
+def keys_of(strings: pa.StringArray) -> pa.StringArray:
+    return Pieces.of(strings).keys()
+
+
+def strings_of(column: pd.Series, rows: Ints | None = None) -> pa.StringArray:
+    """A column of text, or some rows of it, for Arrow's string functions."""
+    strings = pa.table([pa.array(column)], ["text"])["text"]
+    return (strings if rows is None else strings.take(rows)).cast(pa.string()).combine_chunks()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from medsift.core.gene_records import Label, aspect_letter
-from medsift.io.readers.obo import Term
+from medsift.core.obo_term import Term
 from medsift.ontology.graph import SCHEMA as ONTOLOGY_SCHEMA
 
 SCHEMA = pa.schema([(name, pa.string()) for name in ("class", "term", "name", "aspect", "problem")])
@@ -63,6 +63,7 @@ def ontology_table(terms: list[Term]) -> pa.Table:
         | {
             "aspect": aspect_letter(term.namespace),
             "parents": [current.get(parent, parent) for parent in term.parents],
+            "regulates": [current.get(other, other) for other in term.regulates],
         }
         for term in terms
         if not term.obsolete

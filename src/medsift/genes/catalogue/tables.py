@@ -8,12 +8,11 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from medsift.core.accounting import Tally
-from medsift.core.errors import InputError
+from medsift.core.errors import InputError, examples
 from medsift.core.gene_records import GeneList, Label, Name, Subject
+from medsift.core.obo_term import Term
 from medsift.genes.catalogue.classes import Resolver, class_table, ontology_table
-from medsift.genes.catalogue.examples import examples
 from medsift.genes.catalogue.register import Register, name_table, names_of
-from medsift.io.readers.obo import Term
 
 ANNOTATIONS = pa.schema(
     dict.fromkeys(("gene", "term", "aspect", "evidence"), pa.string())
