@@ -1,10 +1,15 @@
 # What tools/make_example.py writes its abstracts from. "long form = SHORT" is an acronym.
 # The GO ids and names are real; the definitions are paraphrased.
+# No gene is annotated to the `specific` terms, which leaves them to be suggested.
 topics:
   - class: [GO:0007049, cell cycle, The ordered events by which a cell copies its genome and divides.]
     children:
       - [GO:0000278, mitotic cell cycle, A cell cycle in which the spindle separates sister chromatids.]
       - [GO:0051321, meiotic cell cycle, A cell cycle with recombination that halves the chromosome number.]
+    specific:
+      - [GO:0007062, sister chromatid cohesion]
+      - [GO:0051225, spindle assembly]
+      - [GO:0051298, centrosome duplication]
     process: [chromosome segregation, spindle assembly, DNA replication, cell division, mitotic exit,
       sister chromatid cohesion, meiotic recombination, cell cycle progression, centrosome duplication]
     actor: [cyclin-dependent kinase = CDK, anaphase-promoting complex = APC, checkpoint kinase,
@@ -16,6 +21,10 @@ topics:
     children:
       - [GO:0006811, ion transport, Movement of ions across a membrane by a channel or a pump.]
       - [GO:0015031, protein transport, "Movement of proteins by vesicles, secretion or nuclear import."]
+    specific:
+      - [GO:0006906, vesicle fusion]
+      - [GO:0009306, protein secretion]
+      - [GO:0006826, iron ion transport]
     process: [glucose uptake, vesicle fusion, protein secretion, nuclear import, iron transport,
       membrane trafficking, Ca<sup>2+</sup> influx, receptor recycling, amino acid uptake]
     actor: [nuclear pore complex = NPC, signal recognition particle = SRP, potassium channel,
@@ -27,6 +36,9 @@ topics:
     children:
       - [GO:0006979, response to oxidative stress, A response to peroxide or other reactive oxygen species.]
       - [GO:0009408, response to heat, "A response to high temperature, such as chaperone synthesis."]
+    specific:
+      - [GO:0006281, DNA repair]
+      - [GO:0034620, cellular response to unfolded protein]
     process: [heat tolerance, DNA repair, protein folding, peroxide detoxification, stress signalling,
       stress signaling, glutathione synthesis, unfolded protein response = UPR, drug resistance]
     actor: [heat shock protein = HSP, superoxide dismutase = SOD, molecular chaperone,
@@ -38,6 +50,9 @@ topics:
     children:
       - [GO:0016236, macroautophagy, Autophagy in which an autophagosome encloses cytoplasm on starvation.]
       - [GO:0000422, autophagy of mitochondrion, Selective degradation of damaged mitochondria.]
+    specific:
+      - [GO:0000045, autophagosome assembly]
+      - [GO:0061912, selective autophagy]
     process: [autophagosome formation, protein degradation, organelle turnover, autophagic flux,
       selective autophagy, nutrient sensing, lysosome acidification]
     actor: [target of rapamycin = TOR, phosphatidylinositol 3-kinase = PI3K, ubiquitin ligase,
@@ -49,6 +64,9 @@ topics:
     children:
       - [GO:0006631, fatty acid metabolic process, Synthesis and oxidation of fatty acids.]
       - [GO:0016125, sterol metabolic process, Synthesis and breakdown of cholesterol and other sterols.]
+    specific:
+      - [GO:0019395, fatty acid oxidation]
+      - [GO:0016126, sterol biosynthetic process]
     process: [fatty acid oxidation, sterol synthesis, lipid storage, cholesterol metabolism,
       phospholipid remodelling, bile production]
     actor: [fatty acid synthase = FAS, low-density lipoprotein = LDL, acyl carrier protein = ACP,

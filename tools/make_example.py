@@ -91,7 +91,8 @@ def annotation(rng, gene, pmid):
 
 def stanza(term, parent=None):
     lines = ["", "[Term]", f"id: {term[0]}", f"name: {term[1]}", f"namespace: {ROOT[1]}"]
-    return [*lines, f'def: "{term[2]}" []', *([f"is_a: {parent[0]}"] if parent else [])]
+    lines += [f'def: "{definition}" []' for definition in term[2:]]
+    return [*lines, *([f"is_a: {parent[0]}"] if parent else [])]
 
 
 def write(name, lines):
@@ -117,7 +118,8 @@ def main():
     terms = ["format-version: 1.2", *stanza(ROOT)]
     for topic in TOPICS:
         terms += stanza(topic["class"], ROOT)
-        terms += [line for child in topic["children"] for line in stanza(child, topic["class"])]
+        children = topic["children"] + topic["specific"]
+        terms += [line for child in children for line in stanza(child, topic["class"])]
     write("ontology.obo", terms)
 
 

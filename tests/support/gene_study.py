@@ -1,16 +1,20 @@
 """A small invented gene study, as the tables that the gene experiment reads."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from medsift.core.bundled import DATA
 from medsift.genes.catalogue.classes import SCHEMA as CLASSES
 from medsift.genes.catalogue.tables import ANNOTATIONS
 from medsift.genes.classes import find_members
 from medsift.genes.index import Index, Mentions
 from medsift.genes.sparse import sorted_distinct
+from medsift.jobs.gene_curation import write_queue
+from medsift.jobs.gene_index import write_index
 from medsift.jobs.token_store import write_tokens
 from medsift.ontology import graph as ontology
 from medsift.text.tagger import tag
@@ -32,6 +36,7 @@ TERMS = {
     "GO:31": ("response to cold", ["GO:3"]),
     "GO:4": ("photosynthesis", []),
 }
+NETWORK = DATA / "curation_network.zip"
 FILLER = [f"filler{number}" for number in range(150)]
 
 
@@ -43,6 +48,7 @@ class Study:
     terms: dict
     classes: tuple = ("GO:1", "GO:2")
     aspect: str = "P"
+    regulates: dict = field(default_factory=dict)
 
     @property
     def genes(self):
@@ -52,6 +58,7 @@ class Study:
         genes = self.genes
         terms = [
             {"term": term, "name": name, "aspect": self.aspect, "synonyms": [], "parents": parents}
+            | {"regulates": self.regulates.get(term, [])}
             for term, (name, parents) in self.terms.items()
         ]
         classes = [
@@ -127,3 +134,30 @@ def invent_study(genes=150, abstracts_each=4):
         if number % 5:
             annotations.append(annotation(gene, term, pmids=[document]))
     return Study(abstracts, mentions, annotations, TERMS)
+
+
+def write_study_index(study, folder):
+    """The paths that `Study.write` gives, and those of the index, as in a results folder."""
+    (folder / "genes").mkdir(exist_ok=True)
+    files = study.write(folder)
+    made = {"index_file": folder / "genes/index.zip", "space": folder / "genes/space.zip"}
+    read = ("tokens", "survivors", "mentions", "names", "ontology", "classes")
+    write_index(**{name: files[name] for name in read}, **made, tally=folder / "tally")
+    return files | made
+
+
+def run_curation(study, folder, decisions_file=None, earlier_file=None):
+    files = write_study_index(study, folder)
+    read = ("index_file", "space", "annotations", "tokens", "survivors", "mentions")
+    write_queue(
+        **{name: files[name] for name in read},
+        network=NETWORK,
+        decisions_file=decisions_file,
+        earlier_file=earlier_file,
+        suggestions=[folder / f"genes/go_suggestions.{kind}" for kind in ("parquet", "xlsx")],
+        accepted=[folder / "genes/accepted.gaf"],
+        decisions=folder / "decisions.parquet",
+        tally=folder / "tally",
+        min_probability=0.05,
+    )
+    return pd.read_parquet(folder / "genes/go_suggestions.parquet")

@@ -8,17 +8,20 @@ abstract under results/work/genes/counts/.
 
 def labels_are_go():
     """Whether the labels are annotations to all of GO, and not a table of the user's classes."""
-    if not CATALOGUE.ontology:
-        return False
+    from medsift.io.fetch.sources import is_remote
     from medsift.io.readers.gene_labels import LAYOUTS
     from medsift.io.readers.gene_tables import find_layout
 
     path = Path(locate(CATALOGUE.labels))
     with one_message():
-        return "://" in CATALOGUE.labels or not path.is_file() or bool(find_layout(path, LAYOUTS))
+        return is_remote(CATALOGUE.labels) or bool(find_layout(path, LAYOUTS))
 
 
-HAS_EXPERIMENT = bool(CATALOGUE.labels) and (bool(CATALOGUE.classes) or not labels_are_go())
+HAS_OWN_LABELS = bool(CATALOGUE.labels) and not labels_are_go()
+# Without an ontology, even GO's terms are plain labels, and each is a class.
+HAS_EXPERIMENT = HAS_OWN_LABELS or bool(
+    CATALOGUE.classes or CATALOGUE.labels and not CATALOGUE.ontology
+)
 PAPER_MODELS = [model for model in dict.fromkeys(CATALOGUE.models) if model != "best"]
 FEATURE_SETS = sorted({kind for model in PAPER_MODELS for kind in model.split("+")})
 MATRICES = expand("results/features/{kind}.parquet", kind=FEATURE_SETS)

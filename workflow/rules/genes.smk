@@ -20,7 +20,7 @@ EXPERIMENT_SETTINGS = {
 }
 
 if settings.genes:
-    RESULTS.append("results/genes/index.zip")
+    RESULTS += ["results/genes/index.zip", "results/genes/space.zip"]
     TALLIES.append("results/accounting/index_genes.parquet")
 if HAS_EXPERIMENT:
     RESULTS += expand(
@@ -60,6 +60,7 @@ rule index_genes:
         recipe=recipe("medsift.jobs.gene_index.write_index"),
     output:
         index_file="results/genes/index.zip",
+        space="results/genes/space.zip",
         tally="results/accounting/index_genes.parquet",
     log:
         "results/logs/index_genes.log",

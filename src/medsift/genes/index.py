@@ -3,7 +3,8 @@
 It holds no annotation, so one index serves every model and every split of the labels.
 """
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -12,7 +13,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy.sparse import vstack
+from scipy.sparse import eye_array, vstack
 
 from medsift.core.arrays import Bools, Ints, among, find, offsets_of, ranges
 from medsift.core.saving import load_model, save_model
@@ -32,6 +33,7 @@ from medsift.genes.sparse import (
 )
 from medsift.genes.vocabulary import Texts, Vocabulary, content_words, cover_phrases, word_shares
 from medsift.ontology.graph import Ontology
+from medsift.text.atoms import symbol_spellings
 from medsift.text.tokens import Tokens
 
 MAX_ABSTRACTS = 100_000  # Of a larger corpus the index keeps those most central to each gene.
@@ -112,7 +114,7 @@ class Index:
     """A topic is a name or a synonym of a term. Features are those of `vocabulary`."""
 
     genes: pa.Table  # The mentioned ones, by id: gene, symbol, abstracts.
-    names: pa.Table  # Of every known gene: gene, alias, kind.
+    names: pa.Table  # Of every known gene: gene, alias, kind, and the key to look the alias up by.
     vocabulary: Vocabulary
     abstracts: Abstracts
     gene_names: Matrix  # Genes by the features of their full names.
@@ -145,6 +147,7 @@ class Index:
         by_sentence, by_name, by_topic = map(vocabulary.encode, texts)
         gene_names = binary(grouping(gene[is_full_name], len(mentions.genes)) @ by_name)
         shares = _shares(topics, by_topic, vocabulary)
+        keys = symbol_spellings(names["alias"].combine_chunks())
         genes = {
             "gene": mentions.genes,
             "symbol": names["symbol"].take(find(mentions.genes, names["gene"])),
@@ -152,7 +155,7 @@ class Index:
         }
         return cls(
             genes=pa.table(genes),
-            names=names.select(["gene", "alias", "kind"]),
+            names=names.select(["gene", "alias", "kind"]).append_column("key", keys),
             vocabulary=vocabulary,
             abstracts=_abstracts(read, by_sentence, shares, mentions),
             gene_names=gene_names,
@@ -179,6 +182,27 @@ class Index:
         return Ontology(self.terms)
 
     @cached_property
+    def ancestors(self) -> Matrix:
+        """Terms by terms: each term's ancestors, and itself."""
+        reach = self.links("parents") + eye_array(len(self.terms), dtype=np.float32, format="csr")
+        while (further := binary(reach @ reach)).nnz > reach.nnz:
+            reach = further
+        return further.sorted_indices()
+
+    def links(self, relation: str) -> Matrix:
+        """Terms by terms: each term's `parents`, or those that it `regulates`."""
+        targets = self.terms[relation].combine_chunks()
+        target = find(targets.flatten(), self.terms["term"])
+        source = np.asarray(targets.value_parent_indices())[target >= 0]
+        return count_pairs(source, target[target >= 0], (len(targets), len(targets)))
+
+    @cached_property
+    def topic_terms(self) -> Matrix:
+        """Topics by terms. A class that the ontology lacks has an empty row."""
+        term = find(self.topics["term"], self.terms["term"].combine_chunks())
+        return count_pairs(np.flatnonzero(term >= 0), term[term >= 0], (len(term), len(self.terms)))
+
+    @cached_property
     def topic_shares(self) -> Matrix:
         """Topics by features: each stem's share of the topic."""
         return _shares(self.topics, self.topic_features, self.vocabulary)
@@ -193,6 +217,22 @@ class Index:
         names = sorted_distinct(family)
         cells = find(symbols["gene"], self.ids), find(family, names)
         return names, binary(count_pairs(*cells, (len(self.ids), len(names))))
+
+    def genes_named(self, names: Sequence[str]) -> list[list[str]]:
+        """The ids that each name may mean. An id comes before a symbol, and that before an alias.
+
+        Case and hyphens do not count, nor do a database's prefix and an isoform's suffix.
+        """
+        bare = [re.sub(r"^[A-Za-z_]+:|(?<=\d{5})\.\d+$", "", name) for name in names]
+        keys = symbol_spellings(pa.array([*names, *bare], pa.string()))
+        senses: dict[str, dict[int, set[str]]] = {}
+        for row in self.names.filter(pc.is_in(self.names["key"], keys)).to_pylist():
+            rank = {"id": 0, "symbol": 1}.get(row["kind"], 2)
+            senses.setdefault(row["key"], {}).setdefault(rank, set()).add(row["gene"])
+        senses.pop("", None)
+        found = [senses.get(key) for key in keys.to_pylist()]
+        ranked = (found[at] or found[at + len(names)] or {0: set()} for at in range(len(names)))
+        return [sorted(genes[min(genes)]) for genes in ranked]
 
     def topics_under(self, term: str) -> Bools:
         return among(self.topics["term"], self.ontology.descendants(term))

@@ -10,7 +10,7 @@ STEPS = 8  # The ranking stops changing well before the last digit does.
 
 
 def fit_ridges(
-    vectors: ByColumn,
+    vectors: "ByColumn | Matrix",
     targets: Bools,
     weights: Floats,
     penalty: float,

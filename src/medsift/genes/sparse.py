@@ -53,11 +53,14 @@ def scale_columns(matrix: Matrix, factors: Floats) -> Matrix:
     return with_values(matrix, matrix.data * factors.astype(np.float32)[matrix.indices])
 
 
-def hide_columns(matrix: Matrix, visible: Bools) -> Matrix:
-    """The same shape, with cells in the visible columns only."""
-    kept = visible[matrix.indices]
+def keep_cells(matrix: Matrix, kept: Bools) -> Matrix:
     indptr = offsets_of(kept)[matrix.indptr].astype(matrix.indptr.dtype)
     return csr_array((matrix.data[kept], matrix.indices[kept], indptr), matrix.shape)
+
+
+def hide_columns(matrix: Matrix, visible: Bools) -> Matrix:
+    """The same shape, with cells in the visible columns only."""
+    return keep_cells(matrix, visible[matrix.indices])
 
 
 def row_of_cells(matrix: Matrix) -> Ints:
@@ -124,6 +127,29 @@ def heaviest_cells(weights: Matrix, most: int, least: float = -np.inf) -> Ints:
     return chosen
 
 
+def top_of_rows(matrix: Matrix, most: int) -> Matrix:
+    """Only each row's largest values, and any that tie with the last of them."""
+    floor = np.full(matrix.shape[0], -np.inf, np.float32)
+    for row in np.flatnonzero(np.diff(matrix.indptr) > most):
+        floor[row] = np.partition(matrix.data[slice(*matrix.indptr[row : row + 2])], -most)[-most]
+    return keep_cells(matrix, matrix.data >= floor[row_of_cells(matrix)])
+
+
+def largest_in_rows(values: Floats, most: int) -> Matrix:
+    """A dense matrix's largest values in each row, as far as they are above 0."""
+    most = min(most, values.shape[1])
+    columns = np.argpartition(-values, max(most - 1, 0), axis=1)[:, :most]
+    found = np.take_along_axis(values, columns, axis=1)
+    return count_pairs(np.nonzero(found > 0)[0], columns[found > 0], values.shape, found[found > 0])
+
+
+def values_at(matrix: Matrix, rows: Ints, columns: Ints) -> Floats:
+    if not len(rows):
+        return np.zeros(0, np.float32)
+    matrix.sum_duplicates()  # In sorted rows each look-up is a binary search.
+    return np.asarray(matrix[rows, columns])
+
+
 def place_in_group(group: Ints, *keys: Floats | Ints) -> Ints:
     """Each item's place, from 0, when its group is sorted by the keys, the last key first."""
     order = np.lexsort((*keys, group))
@@ -138,7 +164,7 @@ def stable_hash(names: Column) -> Ints:
     return (hashes * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(33)).astype(np.int64)
 
 
-def pack(value: Any, name: str = "") -> dict[str, pa.Table]:
+def pack(value: Any, name: str = "") -> dict[str, Any]:
     """A dataclass of arrays, matrices, tables and such dataclasses, as parts for `save_model`."""
     if is_dataclass(value):
         parts = (pack(getattr(value, it.name), f"{name}{it.name}-") for it in fields(value))
@@ -146,14 +172,14 @@ def pack(value: Any, name: str = "") -> dict[str, pa.Table]:
     if isinstance(value, csr_array):
         cells = pa.table({"column": value.indices, "value": value.data})
         return {f"{name}cells": cells, **pack(np.append(value.indptr, value.shape[1]), name)}
-    if isinstance(value, pa.Table):
-        return {f"{name}table": value}
+    if isinstance(value, pa.Table) or getattr(value, "ndim", 1) > 1:
+        return {f"{name}whole": value}
     return {
         f"{name}{'numbers' if isinstance(value, np.ndarray) else 'array'}": pa.table([value], ["_"])
     }
 
 
-def unpack(kind: type[Saved], parts: Mapping[str, pa.Table], name: str = "") -> Saved:
+def unpack(kind: type[Saved], parts: Mapping[str, Any], name: str = "") -> Saved:
     """The dataclass that `pack` was given."""
     value: Any
     if is_dataclass(kind):
@@ -167,5 +193,5 @@ def unpack(kind: type[Saved], parts: Mapping[str, pa.Table], name: str = "") -> 
     elif f"{name}array" in parts:
         value = parts[f"{name}array"][0].combine_chunks()
     else:
-        value = parts[f"{name}table"]
+        value = parts[f"{name}whole"]
     return value  # type: ignore[no-any-return]

@@ -15,18 +15,18 @@ from medsift.genes.sparse import (
     binary,
     cells_per_column,
     count_pairs,
-    products_at,
     row_of_cells,
     scale_columns,
     scale_rows,
     sorted_distinct,
-    with_values,
 )
+from medsift.text.atoms import symbol_spellings
+from medsift.text.spelling import americanise
 from medsift.text.stems import stem
 
 MIN_PAIR_COUNT = 3
-MIN_COVERAGE = 0.6
-SENTENCES_AT_ONCE = 20_000
+MIN_COVERAGE = 0.7
+SENTENCES_AT_ONCE = 500
 
 
 @dataclass(frozen=True)
@@ -48,8 +48,10 @@ class Texts:
         coded = lists.flatten().dictionary_encode()
         words = sorted_distinct(coded.dictionary.take(pc.unique(coded.indices)))
         word = find(coded.dictionary, words)[coded.indices.to_numpy()]
+        plain = symbol_spellings(words)  # Empty for a word in another alphabet.
+        plain = americanise(pc.if_else(pc.equal(plain, ""), words, plain))
         # Porter's rules keep "meiosis" apart from "meiotic", and GO prefers the adjective.
-        stems = pc.replace_substring_regex(stem(words), "(...)(si|tic)$", r"\1t")
+        stems = pc.replace_substring_regex(stem(plain), "(...)(si|tic)$", r"\1t")
         return cls(len(lists), owners(np.asarray(lists.value_lengths())), word, words, stems)
 
 
@@ -118,19 +120,31 @@ def word_shares(phrases: Matrix) -> Matrix:
 def cover_phrases(sentences: Matrix, shares: Matrix) -> Matrix:
     """Sentences by phrases: the share of the phrase that the sentence holds, in any word order.
 
-    A sentence must hold the phrase's rarest word, which spares comparing each with each.
+    A sentence must hold the phrase's rarest word, which spares comparing each with each. The other
+    words are looked up from the rarest down, for as long as the phrase can reach MIN_COVERAGE.
     """
+    used, word = np.unique(shares.indices, return_inverse=True)
+    order = np.lexsort((word, -shares.data, row_of_cells(shares)))
+    word, share, sentences = word[order].astype(np.int32), shares.data[order], sentences[:, used]
     phrase = np.flatnonzero(np.diff(shares.indptr))
-    heaviest = np.lexsort((shares.indices, -shares.data, row_of_cells(shares)))
-    keys = count_pairs(shares.indices[heaviest[shares.indptr[phrase]]], phrase, shares.shape[::-1])
+    keys = count_pairs(word[shares.indptr[phrase]], phrase, (len(used), shares.shape[0]))
+    is_last = np.diff(row_of_cells(shares), append=-1) != 0
     parts = []
     for first in range(0, max(sentences.shape[0], 1), SENTENCES_AT_ONCE):
         some = sentences[first : first + SENTENCES_AT_ONCE]
-        candidates = some @ keys
-        coverage = products_at(candidates, some, shares)
-        part = with_values(candidates, coverage * (coverage >= MIN_COVERAGE))
-        part.eliminate_zeros()
-        parts.append(part.sorted_indices())
+        absent, found = ~some.astype(bool).toarray().ravel(), some @ keys
+        found.data[:] = 1
+        open_cells = np.arange(found.nnz, dtype=np.int32)
+        at, row = shares.indptr[found.indices], row_of_cells(found) * len(used)
+        going = np.flatnonzero(~is_last[at])
+        while len(going):
+            open_cells, at, row = open_cells[going], at[going] + 1, row[going]
+            left = found.data[open_cells] - share[at] * absent[row + word[at]]
+            found.data[open_cells] = left
+            going = np.flatnonzero((left >= MIN_COVERAGE) & ~is_last[at])
+        found.data[found.data < MIN_COVERAGE] = 0
+        found.eliminate_zeros()
+        parts.append(found.sorted_indices())
     return vstack(parts, format="csr")
 
 

@@ -1,5 +1,7 @@
 """The job that builds the gene index, and those that rank genes with it."""
 
+import logging
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +12,9 @@ from medsift.core.accounting import Tally
 from medsift.genes.counts import MAX_GENES
 from medsift.genes.index import Index, Mentions
 from medsift.genes.ranker import BestModel
+from medsift.genes.search import SCHEMA, GeneSpace, Search
 from medsift.genes.suggestions import suggest
+from medsift.io.readers.gene_lists import read_gene_list
 from medsift.io.tsv import write_tsv
 from medsift.io.workbook import write_workbook
 from medsift.jobs.gene_experiment import read_experiment, write_scores
@@ -25,11 +29,14 @@ def write_index(
     ontology: Path,
     classes: Path,
     index_file: Path,
+    space: Path,
     tally: Path,
 ) -> None:
     found = read_mentions(mentions)
     catalogue = map(pq.read_table, (names, ontology, classes))
-    Index.build(read_tokens(tokens, survivors), found, *catalogue).save(index_file)
+    index = Index.build(read_tokens(tokens, survivors), found, *catalogue)
+    index.save(index_file)
+    GeneSpace.fit(index).save(space)
     indexed, rest = (int(part.sum()) for part in found.parts())
     counts, item = Tally("gene index"), "abstracts with a gene"
     counts.keep(item, indexed)
@@ -55,6 +62,44 @@ def run_best(
     write_copies(terms, telling_terms)
 
 
+def write_rankings(
+    index_file: Path,
+    space: Path,
+    lists: list[Path],
+    annotations: Path,
+    classes: Path,
+    rankings: list[Path],
+    left_out: Path,
+    tally: Path,
+    phrases: list[str],
+) -> None:
+    search, counts = Search(Index.load(index_file), GeneSpace.load(space)), Tally("rankings")
+    tables, unused = [SCHEMA.empty_table()], []
+    for phrase in dict.fromkeys(phrases):
+        table, problem = search.rank_phrase(phrase)
+        tables.append(table)
+        if problem:
+            logging.warning(problem)
+    taken = Counter([*phrases, *(_stem(path) for path in dict.fromkeys(lists))])
+    for path in dict.fromkeys(lists):
+        names = read_gene_list(path, lambda it: sum(map(bool, search.index.genes_named(it))))
+        query = _stem(path) if taken[_stem(path)] == 1 else str(path)
+        table, problem = search.rank_list(query, names)
+        tables.append(table)
+        if problem:
+            logging.warning("%s: %s. All are listed in %s", path, problem, left_out)
+        problems = search.resolve(names)[1]
+        unused += [(query, name, why) for why, some in problems.items() for name in some]
+        counts.keep("listed genes", len(names) - sum(map(len, problems.values())))
+        for why, some in problems.items():
+            counts.drop("listed genes", len(some), why)
+    tables += search.rank_labels(pq.read_table(classes), pq.read_table(annotations))
+    write_copies(pa.concat_tables(tables), rankings)
+    columns = [pa.array([row[at] for row in unused], pa.string()) for at in range(3)]
+    write_tsv(pa.table(columns, ["query", "name", "reason"]), left_out)
+    counts.write(tally)
+
+
 def write_copies(table: pa.Table, paths: list[Path]) -> None:
     """The same table in the format of each path."""
     writers = {".tsv": write_tsv, ".parquet": pq.write_table, ".xlsx": write_workbook}
@@ -64,3 +109,7 @@ def write_copies(table: pa.Table, paths: list[Path]) -> None:
 
 def read_mentions(path: Path) -> Mentions:
     return Mentions.of(pq.read_table(path, columns=["gene", "document", "sentence", "text"]))
+
+
+def _stem(path: Path) -> str:
+    return Path(path.name.removesuffix(".gz")).stem

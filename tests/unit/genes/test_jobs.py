@@ -30,7 +30,7 @@ def run_jobs(study, folder, min_positives=4):
     design = paths("corpus", "mentions", "annotations", "ontology", "classes") | RUN
     design["min_positives"] = min_positives
     score_paper_models(counts, folder / "1", models, [1, 2], **design)
-    write_index(**text, **paths("names", "ontology", "classes", "index_file"))
+    write_index(**text, **paths("names", "ontology", "classes", "index_file", "space"))
     tables = [folder / "suggestions.tsv"], [folder / "terms.tsv"]
     run_best(folder / "index_file", folder / "2", *tables, 0.05, **design)
     outputs = paths("scores", "metrics", "curves", "claims", "tally")

@@ -1,0 +1,1 @@
+"""Specific GO annotations for curators, each with the sentence that supports it."""
