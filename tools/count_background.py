@@ -18,14 +18,12 @@ import pyarrow as pa
 from benchmarks.inputs import nlm_files
 from medsift.annotation.terms.settings import TermSettings
 from medsift.api.terms import find_acronyms, find_shards, tag_tokens
-from medsift.core.accounting import Tally
 from medsift.core.bundled import BUNDLED_MESH
-from medsift.core.database import connect
 from medsift.core.saving import save_model
 from medsift.io.readers.abstracts import read_abstracts
 from medsift.ontology.thesaurus import bundled_mesh
+from medsift.terminology import counting
 from medsift.terminology.background import BUNDLED, FORMAT_VERSION, KIND, WORD_COUNTS, Background
-from medsift.terminology.extractor import Corpus
 from medsift.text.atoms import WORDS, uninverted
 
 WORD_DOCUMENTS, TERM_DOCUMENTS, ACRONYM_DOCUMENTS = 5, 4, 3
@@ -95,16 +93,13 @@ def count_terms(documents):
     terms = pa.table({"term": none, "documents": none.cast("int32"), "is_unit": none.cast("bool")})
     blank = Background(1, pa.table({}), terms, pa.table({"short": none, "long": none}))
     settings = TermSettings(min_frequency=TERM_DOCUMENTS)
-    with connect() as database:
-        corpus = Corpus(
-            find_shards(documents), settings, database, bundled_mesh(), background=blank
-        )
-        found = corpus.describe(Tally(""))[0].to_pandas()
+    found = counting.count_terms(find_shards(documents), settings, bundled_mesh(), blank).terms
+    found = found.to_pandas()
     found = found[found.documents >= TERM_DOCUMENTS]
     found["is_unit"] = found.term.str.fullmatch(r"(?!number)[a-z]+ of [^ ]+( [^ ]+)?") & (
         found.documents >= 5
     )
-    synonyms = found[found.mesh != ""].assign(term=found.variants.str.split("|").str[:4])
+    synonyms = found[found.concept >= 0].assign(term=found.variants.str.split("|").str[:4])
     synonyms = synonyms.explode("term").query("not term.str.contains(' of | and | or ')")
     found = pd.concat([found, synonyms.assign(is_unit=False)])
     found = found[~pd.Index(keys_of(found.term)).duplicated()].astype({"documents": np.int32})
@@ -123,7 +118,7 @@ def main(data):
     documents = abstracts(data)
     terms = count_terms(documents)
     frames = {
-        "words": count_words(documents, terms.term[terms.mesh == ""]),
+        "words": count_words(documents, terms.term[terms.concept < 0]),
         "terms": terms[["term", "documents", "is_unit"]],
         "acronyms": count_senses(documents),
     }

@@ -17,10 +17,9 @@ from sklearn.linear_model import LogisticRegression
 from benchmarks.term_gold import genia, keywords, normalise
 from medsift.annotation.terms.settings import TermSettings
 from medsift.api.terms import find_shards
-from medsift.core.accounting import Tally
-from medsift.core.database import connect
 from medsift.ontology.thesaurus import bundled_mesh
-from medsift.terminology.extractor import Corpus
+from medsift.terminology.background import bundled_background
+from medsift.terminology.counting import count_terms
 from medsift.terminology.scoring import WEIGHTS, gather_evidence
 
 TOP = 8000  # The head of the list matters most: a term weighs by its frequency, up to a cap.
@@ -28,11 +27,11 @@ TOP = 8000  # The head of the list matters most: a term weighs by its frequency,
 
 def examples(texts, gold):
     """Each candidate's evidence, as a phrase or as a word, with its label and its weight."""
-    with connect() as database:
-        corpus = Corpus(find_shards(texts), TermSettings(), database, bundled_mesh())
-        terms, _ = corpus.describe(Tally(""))
-    terms = terms.filter(corpus.is_listed(terms))
-    evidence = pd.DataFrame(gather_evidence(terms, len(texts), corpus.background))
+    terms = count_terms(
+        find_shards(texts), TermSettings(), bundled_mesh(), bundled_background()
+    ).terms
+    terms = terms.filter(terms["is_listed"])
+    evidence = pd.DataFrame(gather_evidence(terms, len(texts), bundled_background()))
     single = terms["words"].to_numpy()[:, None] == 1
     X = pd.concat({"phrase": evidence * ~single, "word": evidence * single}, axis=1)
     weight = np.minimum(1, terms["frequency"].to_numpy() * TOP / len(terms))

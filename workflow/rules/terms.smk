@@ -4,7 +4,7 @@ Reads results/work/tokens/, the definitions of acronyms and species, and MeSH.
 Writes results/terms/terms.{tsv,parquet}, and the rest under results/work/terms/.
 """
 
-CANDIDATE_SETTINGS = settings.terms.model_dump(exclude={"min_frequency"})
+CANDIDATE_SETTINGS = settings.terms.model_dump(exclude={"min_frequency", "placed"})
 TERM_SPANS = expand("results/work/terms/spans/{batch}.parquet", batch=BATCHES)
 
 if BATCHES:
@@ -17,6 +17,7 @@ rule terms:
         needs("corpus"),
         terms="results/terms/terms.tsv",
         acronyms="results/terms/acronyms.tsv",
+        skos="results/terms/terms.ttl",
 
 
 rule find_candidates:
@@ -46,7 +47,8 @@ rule rank_terms:
         tokens=expand("results/work/tokens/{batch}.parquet", batch=BATCHES),
         candidates=expand("results/work/terms/candidates/{batch}.arrows", batch=BATCHES),
         survivors="results/work/survivors.parquet",
-        mesh=MESH_INDEX,
+        thesaurus=MESH_INDEX,
+        mesh=MESH,
         recipe=recipe("medsift.jobs.terms.write_terms", settings=settings.terms.model_dump()),
     output:
         terms="results/terms/terms.parquet",

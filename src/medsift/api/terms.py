@@ -15,7 +15,8 @@ from medsift.api.abstracts import Documents, Texts
 from medsift.io.readers.mesh import read_mesh
 from medsift.ontology.thesaurus import Thesaurus
 from medsift.settings import load_settings
-from medsift.terminology.extractor import TermExtractor
+from medsift.terminology.extractor import Mesh, TermExtractor
+from medsift.terminology.placement.placer import Placer
 from medsift.text.lemmas import lemmatise
 from medsift.text.tags import TAGS
 from medsift.text.tokens import Tokens
@@ -26,7 +27,7 @@ MeshFiles = str | Path | Iterable[str | Path] | None
 def extract_terms(texts: Texts, mesh: MeshFiles = None, **settings: Any) -> pd.DataFrame:
     """The ranked terms, with the columns of terms.tsv. `settings` are a study's `terms`."""
     documents, options = Documents.of(texts), load_settings({"terms": settings}).terms
-    extractor = TermExtractor(options).fit(find_shards(documents, options), _thesaurus(mesh))
+    extractor = TermExtractor(options).fit(find_shards(documents, options), _mesh(mesh))
     return documents.frame(extractor.terms_, "example_document")
 
 
@@ -60,16 +61,17 @@ def term_spans(
     extractor, found = TermExtractor(), []
     for tokens, definitions, species in shards:
         candidates = find_candidates(tokens, definitions, species, extractor.settings)
-        size = len(tokens.ids)
-        found.append(Shard(tokens, candidates, np.ones(size, bool), np.zeros(size, np.int16)))
-    return pa.concat_tables(map(extractor.fit(found, mesh).spans, found))
+        found.append(Shard.of_all(tokens, candidates))
+    extractor.fit(found, Mesh(mesh) if mesh else None)
+    return pa.concat_tables(map(extractor.spans, found))
 
 
-def _thesaurus(mesh: MeshFiles) -> Thesaurus | None:
-    if not mesh:
+def _mesh(files: MeshFiles) -> Mesh | None:
+    if not files:
         return None
-    files = [mesh] if isinstance(mesh, str | Path) else mesh
-    return Thesaurus.of_mesh(read_mesh(*(Path(file).expanduser() for file in files)))
+    paths = [files] if isinstance(files, str | Path) else files
+    records = read_mesh(*(Path(path).expanduser() for path in paths))
+    return Mesh(Thesaurus.of_mesh(records), lambda: Placer(records))
 
 
 def _token_table(tokens: Tokens) -> pa.Table:

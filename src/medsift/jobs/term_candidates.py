@@ -1,7 +1,7 @@
 """A batch's term candidates on disk: an Arrow stream per shard, which is mapped, not read."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,7 @@ from medsift.annotation.terms.settings import TermSettings
 from medsift.core.parallel import map_in_threads
 from medsift.core.progress import progress
 from medsift.jobs.survivors import shard_survivors
-from medsift.jobs.token_store import read_batch_tokens
+from medsift.jobs.token_store import read_batch_tokens, read_token_shard
 from medsift.text.tokens import Tokens
 
 
@@ -46,14 +46,17 @@ class StoredShards:
 
     def __iter__(self) -> Iterator[Shard]:
         for tokens, candidates in zip(self.tokens, self.candidates, strict=True):
-            survivors = shard_survivors(self.survivors, tokens.stem)
             with pa.memory_map(str(candidates)) as file:
-                for text, records in zip(read_batch_tokens(tokens), survivors, strict=True):
-                    keep, ids, years = records.keep, records.id, records.year
-                    kept = pa.array(np.cumsum(keep) - 1, mask=~keep)
-                    found = _from_row(pa.ipc.open_stream(file).read_all())
-                    year = years.take(kept).fill_null(0).to_numpy()
-                    yield Shard(replace(text, ids=ids.take(kept)), found, keep, year)
+                for number, records in enumerate(shard_survivors(self.survivors, tokens.stem)):
+                    found = _assembled(Candidates, "", pa.ipc.open_stream(file).read_all())
+                    kept = pa.array(np.cumsum(records.keep) - 1, mask=~records.keep)
+                    text = partial(_tokens, tokens, number, records.id.take(kept))
+                    years = records.year.take(kept).fill_null(0).to_numpy()
+                    yield Shard(text, found, records.keep, years)
+
+
+def _tokens(path: Path, number: int, ids: pa.StringArray) -> Tokens:
+    return replace(read_token_shard(path, number), ids=ids)
 
 
 def _with_acronyms(tokens: Path, paths: list[Path]) -> Iterator[tuple[Tokens, list[pa.Table]]]:
@@ -71,27 +74,23 @@ def _with_acronyms(tokens: Path, paths: list[Path]) -> Iterator[tuple[Tokens, li
 
 def _find(settings: TermSettings, shard: tuple[Tokens, list[pa.Table]]) -> pa.RecordBatch:
     found = find_candidates(shard[0], *shard[1], settings=settings)
-    cells = {}
-    for field in fields(found):
-        part = getattr(found, field.name)
-        for name, column in zip(_names(part), part, strict=True):
-            values = column.combine_chunks() if isinstance(part, pa.Table) else pa.array(column)
-            cells[f"{field.name}.{name}"] = pa.ListArray.from_arrays([0, len(values)], values)
-    return pa.record_batch(cells)
+    return pa.record_batch(dict(_cells(found, "")))
 
 
-def _names(part: Any) -> list[str]:
-    return list(part.column_names if isinstance(part, pa.Table) else part._fields)
+def _cells(part: Any, name: str) -> Iterator[tuple[str, pa.ListArray]]:
+    """Each array or table within nested records, as one cell under a name such as ".forms.kind"."""
+    if isinstance(part, np.ndarray | pa.Table):
+        is_table = isinstance(part, pa.Table)
+        values = part.to_struct_array().combine_chunks() if is_table else pa.array(part)
+        yield name, pa.ListArray.from_arrays([0, len(values)], values)
+    else:
+        for field in type(part).__annotations__:
+            yield from _cells(getattr(part, field), f"{name}.{field}")
 
 
-def _from_row(row: pa.Table) -> Candidates:
-    parts: dict[str, Any] = {}
-    for field in fields(Candidates):
-        names = (name for name in row.column_names if name.startswith(f"{field.name}."))
-        columns = {name.partition(".")[2]: row[name][0].values for name in names}
-        kind: Any = field.type
-        is_table = kind is pa.Table
-        parts[field.name] = (
-            pa.table(columns) if is_table else kind(*map(np.asarray, columns.values()))
-        )
-    return Candidates(**parts)
+def _assembled(kind: Any, name: str, row: pa.Table) -> Any:
+    if name not in row.schema.names:
+        fields = kind.__annotations__.items()
+        return kind(*(_assembled(each, f"{name}.{field}", row) for field, each in fields))
+    values = row[name][0].values
+    return pa.Table.from_struct_array(values) if kind is pa.Table else values.to_numpy()

@@ -19,14 +19,16 @@ from medsift.io.tsv import write_tsv
 from medsift.jobs.term_candidates import StoredShards
 from medsift.ontology.thesaurus import Thesaurus
 from medsift.terminology import features as paper
-from medsift.terminology.extractor import SPANS, TermExtractor
+from medsift.terminology.extractor import SPANS, Mesh, TermExtractor
 from medsift.terminology.forms import Reading
+from medsift.terminology.placement.placer import Placer
 
 
 def write_terms(
     tokens: list[Path],
     candidates: list[Path],
     survivors: Path,
+    thesaurus: Path,
     mesh: Path,
     *,
     terms: Path,
@@ -40,7 +42,8 @@ def write_terms(
     counts, options = Tally("terms"), TermSettings(**settings)
     shards = StoredShards(tokens, candidates, survivors)
     extractor = TermExtractor(options)
-    extractor.fit(shards, Thesaurus.load(mesh), counts, workers, scratch=keys_of_terms.parent)
+    vocabulary = Mesh(Thesaurus.load(thesaurus), lambda: Placer(pq.ParquetFile(mesh).read()))
+    extractor.fit(shards, vocabulary, counts, workers, scratch=keys_of_terms.parent)
     writes = [
         lambda: write_tsv(extractor.terms_, tsv),
         lambda: pq.write_table(extractor.terms_, terms, use_dictionary=["type"]),
@@ -90,7 +93,7 @@ def write_features(
     with connect(workers, features.parent) as database:
 
         def count(shard: Shard) -> tuple[pa.Table, pa.Table, pa.Table]:
-            return paper.count_candidates(Reading.of(shard, glossary, options.variants))
+            return paper.count_candidates(Reading.of(shard, glossary))
 
         paper.store(database, count(Shard.empty(options)))
         for batch, found, path in zip(tokens, candidates, occurrences, strict=True):

@@ -47,6 +47,11 @@ def read_batch_tokens(path: Path) -> Iterator[Tokens]:
     return (_from_row(file.read_row_group(number)) for number in range(file.num_row_groups))
 
 
+def read_token_shard(path: Path, number: int) -> Tokens:
+    """One of the shards of `read_batch_tokens`."""
+    return _from_row(pq.ParquetFile(path).read_row_group(number, use_threads=False))
+
+
 def _to_row(tokens: Tokens) -> pa.Table:
     strings = (getattr(tokens, name) for name in _STRINGS)
     numbers = (np.asarray(getattr(tokens, name), kind) for name, kind in _NUMBERS.items())

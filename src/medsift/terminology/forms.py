@@ -41,8 +41,8 @@ class Reading:
     intact: Bools  # Per form: it cuts no acronym in two.
 
     @classmethod
-    def of(cls, shard: Shard, glossary: Glossary, variants: bool) -> "Reading":
-        return cls(shard, *shard.candidates.keys(glossary, variants))
+    def of(cls, shard: Shard, glossary: Glossary) -> "Reading":
+        return cls(shard, *shard.candidates.keys(glossary))
 
     @property
     def kind(self) -> Ints:
@@ -51,43 +51,50 @@ class Reading:
     def occurrences(self, chosen: Bools) -> Occurrences:
         """Those of the chosen forms, in the documents kept."""
         found = self.shard.candidates.occurrences
-        counts = (chosen & self.intact).take(found.form)
-        if not self.shard.keep.all():
-            counts &= np.repeat(self.shard.keep, self.shard.tokens.lengths).take(found.first)
-        return found.take(np.flatnonzero(counts))
+        return found.take(np.flatnonzero((chosen & self.intact).take(found.form) & self._kept))
 
-    def count(self, forms: Ints) -> Ints:
-        """Per form: how often it is among these."""
-        return np.bincount(forms, minlength=len(self.key)).astype(np.int32)
+    def count(self, context: Context | None = None) -> Ints:
+        """Per form: its occurrences in the documents kept, or just those in this context."""
+        found = self.shard.candidates.occurrences
+        counts = self._kept if context is None else self._kept & is_in(found.context, context)
+        forms = found.form if counts.all() else found.form.compress(counts)
+        return np.bincount(forms, minlength=len(self.key)).astype(np.int32) * self.intact
+
+    @cached_property
+    def _kept(self) -> Bools:
+        """Per occurrence."""
+        first, keep = self.shard.candidates.occurrences.first, self.shard.keep
+        if keep.all():
+            return np.ones(len(first), bool)
+        return np.repeat(keep, self.shard.tokens.lengths).take(first)
 
     def written(self, chosen: Bools) -> pa.Table:
         """A row for each chosen form that the documents have: the input of `WRITTEN_FORMS`."""
         candidates = self.shard.candidates
+        frequency = self.count()
+        rows = np.flatnonzero(chosen & ((frequency > 0) | self.defined))
         form, _, _, context = self.occurrences(chosen)
-        capitalised = context & (Context.INITIAL | Context.IN_TITLE).value > 0
-        counts = {
-            "frequency": self.count(form),
-            "whole": self.count(form[is_in(context, Context.WHOLE)]),
-            "opens": self.count(form[is_in(context, Context.OPENS)]),
-            "closes": self.count(form[is_in(context, Context.CLOSES)]),
-            "inside": self.count(form[~capitalised]),
-            "definitions": self.defined * chosen.astype(np.int32),
+        place = (np.cumsum(np.bincount(rows, minlength=len(chosen))) - 1).take(form)
+        wanted = {
+            "whole": is_in(context, Context.WHOLE),
+            "opens": is_in(context, Context.OPENS),
+            "closes": is_in(context, Context.CLOSES),
+            "inside": context & (Context.INITIAL | Context.IN_TITLE).value == 0,
         }
-        rows = np.flatnonzero(counts["frequency"] + counts["definitions"])
-        columns = {
-            "key": self.key,
-            "kind": self.kind,
-            "literal": candidates.forms.literal,
-            **counts,
+        counts = {"frequency": frequency.take(rows)} | {
+            name: np.bincount(place, found, len(rows)).astype(np.int32)
+            for name, found in wanted.items()
         }
-        table = pa.table({name: column.take(rows) for name, column in columns.items()})
+        columns = {"key": self.key, "kind": self.kind, "literal": candidates.forms.literal}
+        columns["definitions"] = self.defined.view(np.int8)
+        table = pa.table({name: column.take(rows) for name, column in columns.items()} | counts)
         return table.append_column("text", candidates.texts(self.shard.tokens, rows))
 
     @cached_property
     def defined(self) -> Bools:
         """Per form: it is the long form of a kept document's definition."""
         candidates = self.shard.candidates
-        kept = self.shard.keep[candidates.definitions["row"].to_numpy()]
+        kept = self.shard.keep[candidates.definitions.table["row"].to_numpy()]
         return np.append(np.zeros(len(candidates.forms.example), bool), kept) & (
             self.kind == Kind.DEFINED.value
         )
@@ -95,7 +102,7 @@ class Reading:
     def nesting(self, term: Hashes, is_shorter: Bools, is_longer: Bools) -> pa.Table:
         """For the chosen forms: how often the `term` of one stands within that of another."""
         outer, inner = self.shard.candidates.nesting
-        frequency = self.count(self.occurrences(is_longer).form)
+        frequency = self.count() * is_longer
         pairs = np.flatnonzero((is_shorter & self.intact).take(inner))
         outer, shorter = outer.take(pairs), term.take(inner.take(pairs))
         pairs = np.flatnonzero((frequency.take(outer) > 0) & (shorter != term.take(outer)))
@@ -147,14 +154,21 @@ def choose_names(forms: pa.Table, term: Ints, preferred: Bools | None = None) ->
     rank = is_plain * (1 + is_telling + np.where(full & is_spelt_out, 4, 2 * is_defined))
     if preferred is not None:
         rank[preferred[several] & is_plain] = 7
-    few_capitals = -np.asarray(pc.count_substring_regex(text, "[A-Z][a-z]"))
     left = np.arange(len(term))
-    for merit in (rank, uses, forms["inside"].to_numpy(), few_capitals, -left):
-        best = np.full(len(chosen), np.iinfo(np.int64).min)
-        np.maximum.at(best, term[left], merit[left].astype(np.int64))
-        left = left[merit[left] == best[term[left]]]
+    for merit in (rank, uses, forms["inside"].to_numpy()):
+        left = _best(left, merit[left], term)
+    left = _best(left, -np.asarray(pc.count_substring_regex(text.take(left), "[A-Z][a-z]")), term)
+    left = _best(left, -left, term)
     chosen[term[left]] = several[left]
     return chosen
+
+
+def _best(forms: Ints, merit: Ints, term: Ints) -> Ints:
+    """The forms that no other of their term beats."""
+    term, merit = term.take(forms), merit.astype(np.int64)
+    best = np.full(int(term.max(initial=-1)) + 1, np.iinfo(np.int64).min)
+    np.maximum.at(best, term, merit)
+    return forms.compress(merit == best.take(term))
 
 
 def list_variants(forms: pa.Table, term: Ints) -> pa.StringArray:

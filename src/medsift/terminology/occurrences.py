@@ -7,9 +7,9 @@ import numpy as np
 import pyarrow as pa
 
 from medsift.annotation.terms.runs import Context, Kind, is_in
-from medsift.core.arrays import Bools, Floats, Ints, encode, offsets_of, ranges
+from medsift.core.arrays import Bools, Floats, Ints, encode, find, offsets_of, ranges
 from medsift.terminology.forms import Reading
-from medsift.text.keys import BASE, Hashes, Keys
+from medsift.text.keys import BASE, Hashes
 from medsift.text.tokens import Tokens
 
 CONTEXTS = {
@@ -27,6 +27,7 @@ EXAMPLE_REACH = 80  # Tokens on either side of the term, past which a sentence i
 TREND_PRIOR = 10  # Documents of the corpus's mean year that are added to each term's own.
 
 _LENGTHS = 256  # More than any occurrence's.
+_LETTERS = np.cumprod(np.full(256, BASE, np.uint64)) * (np.arange(256) != ord(" "))
 
 
 class Uses(NamedTuple):
@@ -40,15 +41,22 @@ class Uses(NamedTuple):
     alone: Bools  # No longer term covers or cuts it.
 
 
+def term_rows(reading: Reading, keys: pa.Table) -> Ints:
+    """Each form's term, or -1. `keys` is as `Selection.keys`."""
+    place = find(reading.key, keys["key"].to_numpy())
+    is_unit = np.append(keys["is_unit"].to_numpy(), False)
+    place[(reading.kind == Kind.LINKED.value) & ~is_unit.take(place)] = -1
+    return np.append(keys["row"].to_numpy(), np.int32(-1)).take(place)
+
+
 def find_uses(reading: Reading, row: Ints) -> Uses:
     """`row` is each form's term, or -1."""
     found = reading.occurrences(row >= 0)
     term = row.take(found.form)
-    # Sorting each place with its number in the low bits is several times quicker than `argsort`.
     order = np.argsort(found.first.astype(np.int64) * _LENGTHS - found.length, kind="stable")
-    order = order.take(
-        np.sort(term.take(order).astype(np.int64) << 32 | np.arange(len(term))) & 2**32 - 1
-    )
+    # Sorting numbers that carry their place in the low bits is far quicker than `argsort`.
+    by_term = np.sort(term.take(order).astype(np.int64) << 32 | np.arange(len(term)))
+    order = order.take(by_term & (2**32 - 1))
     found, term = found.take(order), term.take(order)
     first, stop, kind = found.first, found.first + found.length, reading.kind.take(found.form)
 
@@ -69,13 +77,15 @@ def find_uses(reading: Reading, row: Ints) -> Uses:
     free = counts & ~is_reworded & (bridges | ~(within[first] | within[stop]))
     alone = free & ~_covered(first, stop, free, len(within))
     columns = (term, first, stop, found.context, found.form, alone)
-    return Uses._make(column.compress(counts) for column in columns)
+    counted = np.flatnonzero(counts)
+    return Uses._make(column.take(counted) for column in columns)
 
 
 def _covered(first: Ints, stop: Ints, covers: Bools, tokens: int) -> Bools:
     """Which ranges of tokens lie within a longer one of those that cover."""
     reach = np.zeros(tokens + 1, stop.dtype)  # One place on: the furthest stop from here.
-    np.maximum.at(reach, first.compress(covers) + 1, stop.compress(covers))
+    long = np.flatnonzero(covers & (stop - first > 1))
+    np.maximum.at(reach, first.take(long) + np.intp(1), stop.take(long))
     from_before = np.maximum.accumulate(reach).take(first)
     return np.logical_or(from_before >= stop, reach.take(first + 1) > stop)
 
@@ -88,7 +98,7 @@ def count_uses(reading: Reading, uses: Uses, is_name: Bools) -> tuple[Ints, dict
     document = reading.shard.tokens.document.take(uses.first)
     opens_term = np.diff(uses.row, prepend=-1) != 0
     opens_document = opens_term | (np.diff(document, prepend=-1) != 0)
-    years = reading.shard.years.take(document) * opens_document
+    years = reading.shard.years.astype(np.int16).take(document) * opens_document
     columns = {
         "frequency": np.ones(len(document), bool),
         "documents": opens_document,
@@ -115,28 +125,38 @@ class Examples(NamedTuple):
     stop: Ints
 
 
+def letter_sums(strings: pa.StringArray) -> Hashes:
+    """A hash of each string's letters in any order, so that a phrase's is the sum of its words'."""
+    _, offset_buffer, data = strings.buffers()
+    offsets = np.frombuffer(offset_buffer, np.int32, len(strings) + 1, 4 * strings.offset)
+    sums = np.append(np.uint64(0), np.cumsum(_LETTERS.take(np.frombuffer(data, np.uint8))))
+    return np.diff(sums.take(offsets))
+
+
 def find_examples(reading: Reading, uses: Uses, spellings: Hashes) -> Examples:
     """Prefers the name shown, then a definition, a moderate length, a whole phrase and no title.
 
-    `spellings` are the keys of the names' letters, without spaces.
+    `spellings` are the `letter_sums` of the names.
     The sentence's own hash breaks ties, so that the choice does not depend on the corpus's order.
     """
     tokens = reading.shard.tokens
-    row, first, stop, context, *_ = (column.compress(uses.alone) for column in uses)
+    alone = np.flatnonzero(uses.alone)
+    row, first, stop, context = (column.take(alone) for column in uses[:4])
     offsets, sentence = tokens.sentence_offsets, tokens.sentence.take(first)
     sizes = np.diff(offsets)
     is_moderate = (sizes >= EXAMPLE_TOKENS.start) & (sizes < EXAMPLE_TOKENS.stop)
-    written = Keys.of(tokens.words)[tokens.word]
+    written = np.zeros(len(tokens) + 1, np.uint64)
+    np.cumsum(letter_sums(tokens.words).take(tokens.word), out=written[1:])
     rank = np.zeros(len(row), np.uint8)
     for preferred in (
-        written.join(first, stop).value == spellings.take(row),
+        written.take(stop) - written.take(first) == spellings.take(row),
         is_in(context, Context.DEFINES),
         is_moderate.take(sentence),
         is_in(context, Context.WHOLE),
         ~is_in(context, Context.IN_TITLE),
     ):
         rank = rank * np.uint8(2) + preferred
-    hashes = written.join(offsets[:-1], offsets[1:]).value * np.uint64(BASE)
+    hashes = np.diff(written.take(offsets)) * np.uint64(BASE)
     merit = rank.astype(np.uint64) << np.uint64(58) | (hashes >> np.uint64(7)).take(sentence) | 1
 
     firsts = np.flatnonzero(np.diff(row, prepend=-1))

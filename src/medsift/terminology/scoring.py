@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 
 from medsift.core.arrays import Floats, Ints, among, matches
 from medsift.core.bundled import DATA
+from medsift.terminology import selection
 from medsift.terminology.background import Background
 from medsift.terminology.general_words import HEADS, MODIFIERS
 from medsift.terminology.occurrences import CONTEXTS
@@ -55,7 +56,10 @@ def _dullness(terms: pa.Table, evidence: dict[str, Floats]) -> Floats:
         GENERAL_HEAD * evidence["general_head"] + GENERAL_MODIFIER * evidence["general_modifier"]
     )
     return np.asarray(
-        dullness + PLAIN_WORD * is_word + CODE * is_code + REFUSED * terms["is_refused"].to_numpy()
+        dullness
+        + PLAIN_WORD * is_word
+        + CODE * is_code
+        + REFUSED * (terms["concept"].to_numpy() == selection.REFUSED)
     )
 
 
@@ -84,7 +88,7 @@ def gather_evidence(terms: pa.Table, documents: int, background: Background) -> 
         "nested": np.log1p(frequency - column("whole")),
         "specificity": column("specificity"),
         **{f"share_{name}": column(name) / (frequency + 1) for name in _SHARES},
-        "in_mesh": matches(terms["mesh"].combine_chunks(), "."),
+        "in_mesh": terms["concept"].to_numpy() >= 0,
         "symbol": matches(shown, "[A-Za-z].*[A-Z0-9]"),
         "numbered": matches(shown, r" \d+$"),
         "general_head": among(singular, HEADS)[word[offsets[1:] - 1]],

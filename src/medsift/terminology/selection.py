@@ -4,7 +4,6 @@ Candidates that name one MeSH concept share a row. A linked phrase is a term onl
 A fragment, which stands as a phrase of its own hardly ever, is none.
 """
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +15,7 @@ from medsift.annotation.terms.runs import Kind
 from medsift.annotation.terms.stop_list import QUANTITIES
 from medsift.core.arrays import Bools, Ints, among, encode, find, matches
 from medsift.ontology.thesaurus import Form, Thesaurus, has
+from medsift.terminology.background import Background
 from medsift.terminology.forms import choose_names, list_variants, sums
 from medsift.text.atoms import WORDS
 from medsift.text.keys import Hashes
@@ -35,8 +35,6 @@ REFUSED = -2  # MeSH has the name, but probably in another sense.
 _BARE_ACRONYM = r"^[^a-z ]{1,5}s?$"
 _TWO_LETTERS = r"^\pL[./&-]?\pL?\.?$|^\p{Lu}\p{Lu}s$"
 
-Frequencies = Callable[[Hashes], Ints]
-
 
 class Selection(NamedTuple):
     terms: pa.Table  # term, variants, key (of the name shown), concept (a row of MeSH), is_name.
@@ -46,18 +44,18 @@ class Selection(NamedTuple):
 
 def select_terms(
     forms: pa.Table,
+    frequent: pa.Table,
     mesh: Thesaurus,
     known_units: Hashes,
-    frequencies: Frequencies,
     min_frequency: int,
     variants: bool,
 ) -> Selection:
-    """From the rows of `WRITTEN_FORMS`. `frequencies` counts any candidate of the corpus."""
+    """From the rows of `WRITTEN_FORMS`. `frequent` has each common candidate's `frequency`."""
     text = forms["text"].combine_chunks()
     normalised = forms["literal"].to_numpy() if variants else WORDS.keys(text).value
     forms = forms.append_column("normalised", [normalised])
     forms = forms.append_column("concept", [_link(forms, mesh)])
-    forms = forms.filter(_admitted(forms, known_units, frequencies))
+    forms = forms.filter(_admitted(forms, known_units, frequent))
 
     key, first = encode(forms["key"].to_numpy())
     concept = _commonest_concepts(forms, key)
@@ -83,6 +81,22 @@ def select_terms(
     keys = pa.table({"key": forms["key"].take(first), "row": row, "is_unit": is_unit})
     linked = pa.table({"text": text, "concept": concept.take(key)}).filter(concept.take(key) >= 0)
     return Selection(terms.filter(listed), keys.filter(listed[term[first]]), linked)
+
+
+def usual_senses(
+    mesh: Thesaurus, background: Background, short: Hashes, long: Hashes
+) -> tuple[Ints, Ints]:
+    """The lexicon's `UsualSense`: by the background, and by MeSH if it has the short form."""
+    sense = background.usual_sense(short, long)
+    entries = mesh.lexicon.find(short), mesh.lexicon.find(long)
+    named = np.flatnonzero(entries[0] >= 0)
+    of_short, of_long = (mesh.record[mesh.rows(each[named])] for each in entries)
+    is_descriptor = (
+        np.asarray(pc.list_value_length(mesh.concepts["tree_numbers"].take(of_short))) > 0
+    )
+    sense[named[is_descriptor & (sense[named] == 0)]] = -1
+    sense[named[(of_short == of_long) & (entries[1][named] >= 0)]] = 1
+    return sense, np.where(entries[1] >= 0, mesh.rows(entries[1]), -1)
 
 
 def _link(forms: pa.Table, mesh: Thesaurus) -> Ints:
@@ -112,7 +126,7 @@ def _may_mean_otherwise(text: pa.StringArray, entry: Ints, mesh: Thesaurus) -> B
     return np.asarray(~is_heading & (is_word | is_code))
 
 
-def _admitted(forms: pa.Table, known_units: Hashes, frequencies: Frequencies) -> Bools:
+def _admitted(forms: pa.Table, known_units: Hashes, frequent: pa.Table) -> Bools:
     """Leaves out the linked phrases that are no units, and the rewordings of no plain term."""
     key, _ = encode(forms["key"].to_numpy())
     kind, text = forms["kind"].to_numpy(), forms["text"].combine_chunks()
@@ -122,7 +136,7 @@ def _admitted(forms: pa.Table, known_units: Hashes, frequencies: Frequencies) ->
     shown = sums(forms, "frequency", key, is_plain) + sums(forms, "definitions", key)
     vouches = (shown >= UNIT_SHOWN * frequency).take(key) | (forms["concept"].to_numpy() >= 0)
     vouches[is_linked] |= find(forms["normalised"].to_numpy()[is_linked], known_units) >= 0
-    vouches[is_linked] |= _behaves_as_unit(forms.filter(is_linked), frequencies)
+    vouches[is_linked] |= _behaves_as_unit(forms.filter(is_linked), frequent)
     is_unit, has_plain = (np.bincount(key, each).take(key) > 0 for each in (vouches, is_plain))
     admitted: Bools = np.where(is_linked, is_unit, has_plain | is_unit & ~is_reworded)
     units = text.filter(admitted & (is_linked | (kind == Kind.DEFINED)))
@@ -130,7 +144,7 @@ def _admitted(forms: pa.Table, known_units: Hashes, frequencies: Frequencies) ->
     return admitted
 
 
-def _behaves_as_unit(linked: pa.Table, frequencies: Frequencies) -> Bools:
+def _behaves_as_unit(linked: pa.Table, frequent: pa.Table) -> Bools:
     """Per linked form: it is the commonest form of a phrase like "mode of action"."""
     key, first = encode(linked["key"].to_numpy())
     frequency, text = sums(linked, "frequency", key), linked["text"].combine_chunks().take(first)
@@ -142,9 +156,12 @@ def _behaves_as_unit(linked: pa.Table, frequencies: Frequencies) -> Bools:
     keys = WORDS.keys(sides)
     left, right = keys[np.arange(0, len(sides), 2)], keys[np.arange(1, len(sides), 2)]
     asked = np.concatenate([left.value, right.value, (right + left).value])
-    of_left, of_right, turned = frequencies(asked).reshape(3, -1)
+    place = find(asked, frequent["key"].to_numpy())
+    of_left, of_right, turned = np.append(frequent["frequency"].to_numpy(), 0)[place].reshape(3, -1)
     frequency = frequency[tried]
-    is_unit = (frequency >= UNIT_COHESION * np.sqrt(of_left * of_right)) & (of_right >= frequency)
+    is_unit = (frequency >= UNIT_COHESION * np.sqrt(of_left * of_right)) & (
+        np.minimum(of_left, of_right) >= frequency
+    )
     # A rare phrase on the right is too easily explained by a common word on the left.
     is_unit &= (frequency >= UNIT_SHARE * of_left) | ~matches(sides, " ")[1::2]
     is_unit &= frequency >= 0.8 * turned  # Which counts the phrase itself, as a rewording.

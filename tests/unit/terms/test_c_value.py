@@ -58,7 +58,7 @@ def shard_of(texts, settings):
     tags = np.array([TAGS.index(TAG_OF[word]) for word in tokens.words.to_pylist()], np.uint8)
     tokens, none = replace(tokens, tag=tags[tokens.word]), find_definitions(blank, blank)
     found = find_candidates(tokens, none, none, settings)
-    return Shard(tokens, found, np.ones(len(texts), bool), np.zeros(len(texts), np.int16))
+    return Shard.of_all(tokens, found)
 
 
 def random_corpus(pattern, seed):
@@ -76,7 +76,7 @@ def test_the_papers_terms_match_brute_force_however_the_corpus_is_split(pattern,
     monkeypatch.setattr(features, "ROWS_AT_ONCE", 50)
     shards, _, expected = random_corpus(pattern, seed)
     with connect() as database:
-        counted = (features.count_candidates(Reading.of(it, Glossary(), True)) for it in shards)
+        counted = (features.count_candidates(Reading.of(it, Glossary())) for it in shards)
         occurrences = pa.concat_tables([features.store(database, each) for each in counted])
         terms = pa.concat_tables(features.paper_terms(database)).to_pylist()
     documents = Counter(occurrences["key"].to_pylist())

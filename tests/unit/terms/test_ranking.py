@@ -1,7 +1,7 @@
 import pytest
 
 from medsift import extract_terms
-from medsift.terminology.extractor import default_min_frequency
+from medsift.terminology.counting import default_min_frequency
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ import medsift
 from medsift.annotation.acronyms.definitions import find_definitions
 from medsift.annotation.acronyms.species import find_species
 from medsift.api.abstracts import Documents
+from medsift.core.bundled import BUNDLED_MESH
 from medsift.jobs.term_candidates import write_candidates
 from medsift.jobs.terms import write_features, write_spans, write_terms
 from medsift.jobs.token_store import write_tokens
@@ -50,7 +51,15 @@ def test_the_jobs_and_the_api_agree(tmp_path, monkeypatch):
     made = {name: tmp_path / name for name in ("terms", "lexicon", "keys_of_terms")}
     others = {name: tmp_path / name for name in ("tsv", "tally")}
     write_terms(
-        tokens, candidates, survivors, BUNDLED_INDEX, **made, **others, settings={}, workers=2
+        tokens,
+        candidates,
+        survivors,
+        BUNDLED_INDEX,
+        BUNDLED_MESH,
+        **made,
+        **others,
+        settings={},
+        workers=2,
     )
 
     pd.testing.assert_frame_equal(pd.read_parquet(made["terms"]), expected, check_dtype=False)

@@ -146,7 +146,7 @@ def test_each_example_is_a_sentence_of_its_document_that_has_the_term(terms):
 
 
 def test_a_term_that_mesh_lacks_goes_under_its_head(terms):
-    assert "D011014" in terms.broader["COVID-19 pneumonia"]
+    assert {"D011014", "D000086382"} & set(terms.broader["COVID-19 pneumonia"].split("|"))
     assert terms.type["COVID-19 pneumonia"] == "disease"
     assert (terms.broader[terms.mesh != ""] == "").all()
 

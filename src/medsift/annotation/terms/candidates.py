@@ -5,7 +5,9 @@ grows. Occurrences that are written alike share a *form*. What a form's acronyms
 open, and `Candidates.keys` settles it once the corpus's acronyms are known.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +16,7 @@ import pyarrow.compute as pc
 
 from medsift.annotation.acronyms.definitions import Fit, find_definitions
 from medsift.annotation.acronyms.species import find_species
-from medsift.annotation.terms.glossary import Glossary, LongForms, Sites, find_sites, short_keys
+from medsift.annotation.terms.glossary import Acronyms, Glossary, Sites, find_sites
 from medsift.annotation.terms.pairs import LINKS, Pairs, find_linked, find_rewordings, read_plainly
 from medsift.annotation.terms.roles import CLOSING, Role, unwanted
 from medsift.annotation.terms.runs import Context, Kind, Phrase, Runs
@@ -38,7 +40,6 @@ from medsift.text.tokeniser import tokenise
 from medsift.text.tokens import Tokens
 from medsift.text.transliteration import GREEK_LETTERS
 
-_DEFINITION = ("row", "short", "meaning", "fit")
 _WHOLE_DEFINITION = np.uint8(Context.WHOLE | Context.DEFINES)
 
 
@@ -72,8 +73,7 @@ class OpenForms(NamedTuple):
 
     form: Ints
     parts: Ints  # Six for each: see `Phrase`.
-    atom_key: Hashes
-    atom_length: Ints
+    atoms: Keys
 
 
 @dataclass(frozen=True)
@@ -83,21 +83,19 @@ class Candidates:
     nesting: Nesting
     open_forms: OpenForms
     sites: Sites
-    definitions: pa.Table  # The acronyms: `row`, `short`, `meaning` and `fit`.
-    species: pa.Table  # The same for shortened names, which only vote in the corpus's lexicon.
+    definitions: Acronyms
+    species: Acronyms  # Shortened names, which only vote in the corpus's lexicon.
 
-    def keys(self, glossary: Glossary, variants: bool) -> tuple[Hashes, Bools]:
+    def keys(self, glossary: Glossary) -> tuple[Hashes, Bools]:
         """Each form's key, which its variants share, and whether it keeps its acronyms whole."""
-        own = self.definitions
-        longs = LongForms.of(own["meaning"].combine_chunks(), own["row"].to_numpy(), variants)
-        short = short_keys(own["short"].combine_chunks(), variants)
-        glossary = glossary.with_own(short, longs, own["fit"].to_numpy())
-        form, parts, *atoms = self.open_forms
-        expanded, uncut = glossary.expand(Keys(*atoms), self.sites)
+        glossary = glossary.with_own(self.definitions)
+        form, parts, atoms = self.open_forms
+        expanded, uncut = glossary.expand(atoms, self.sites)
         parts = parts.reshape(-1, 6)
         key, intact = self.forms.literal.copy(), np.ones(len(self.forms.kind), bool)
-        key[form], intact[form] = _join(expanded, parts), ~uncut.take(parts).any(axis=1)
-        key[len(self.forms.example) :] = longs.keys(glossary).value
+        key[form], intact[form] = _join(expanded, parts), True
+        intact[form[np.flatnonzero(uncut.take(parts)) // 6]] = False
+        key[len(self.forms.example) :] = self.definitions.long_keys(glossary).value
         return key, intact
 
     def texts(self, tokens: Tokens, forms: Ints) -> pa.StringArray:
@@ -105,7 +103,7 @@ class Candidates:
         example = self.forms.example
         found, defined = np.split(forms, [np.searchsorted(forms, len(example))])
         _, first, length, _ = self.occurrences.take(example.take(found))
-        long_forms = self.definitions["meaning"].combine_chunks().take(defined - len(example))
+        long_forms = self.definitions.table["meaning"].combine_chunks().take(defined - len(example))
         return pa.concat_arrays([tokens.text(first, first + length), long_forms])
 
 
@@ -113,18 +111,27 @@ class Candidates:
 class Shard:
     """Some thousands of records with their candidates."""
 
-    tokens: Tokens
+    load_tokens: Callable[[], Tokens]  # Some passes over a corpus need no text.
     candidates: Candidates
     keep: Bools  # Per record: it is a document of the corpus, not a duplicate.
     years: Ints  # Per record; 0 if unknown.
+
+    @cached_property
+    def tokens(self) -> Tokens:
+        return self.load_tokens()
+
+    @classmethod
+    def of_all(cls, tokens: Tokens, candidates: Candidates, years: Ints | None = None) -> "Shard":
+        """Records that are all kept."""
+        keep = np.ones(len(tokens.ids), bool)
+        return cls(lambda: tokens, candidates, keep, 0 * keep if years is None else years)
 
     @classmethod
     def of(cls, documents: pa.RecordBatch, tokens: Tokens, settings: TermSettings) -> "Shard":
         """From documents with `title`, `abstract` and `year`, and their tagged tokens."""
         texts = documents["title"], documents["abstract"]
         found = find_candidates(tokens, find_definitions(*texts), find_species(*texts), settings)
-        years = documents["year"].fill_null(0).to_numpy()
-        return cls(tokens, found, np.ones(len(years), bool), years)
+        return cls.of_all(tokens, found, documents["year"].fill_null(0).to_numpy())
 
     @classmethod
     def empty(cls, settings: TermSettings) -> "Shard":
@@ -140,8 +147,8 @@ def find_candidates(
     if not settings.acronyms:
         definitions, species = definitions.slice(0, 0), species.slice(0, 0)
     runs = Runs.of(tokens, settings)
-    short = short_keys(definitions["short"].combine_chunks(), settings.variants)
-    defined = paired(short, definitions["row"].to_numpy())
+    acronyms = Acronyms.of(definitions, settings.variants)
+    defined = acronyms.in_documents()
     document = np.repeat(tokens.document.take(runs.position), np.diff(runs.atoms.offsets))
     sites = find_sites(runs.atoms, document, defined)
 
@@ -151,9 +158,8 @@ def find_candidates(
     way = np.repeat(np.arange(len(sizes), dtype=np.uint8), sizes)
     starts = np.concatenate([starts, *(each.starts for each in others)])
     stops = np.concatenate([stops, *(each.stops for each in others)])
-    first, stop = runs.position.take(starts), runs.position.take(stops - 1) + 1
     readings, has_site = _readings(runs, sites, defined)
-    form, example = encode(paired(readings.join(first, stop).value, way))
+    form, example = encode(paired(readings.join(starts, stops).value, _links(runs, way, others)))
     kind = np.array([Kind.PLAIN, Kind.LINKED, *[Kind.REWORDED] * len(reworded)], np.uint8)[way]
 
     plain, other = np.split(example, [np.searchsorted(example, sizes[0])])
@@ -172,24 +178,24 @@ def find_candidates(
     ]
 
     context = runs.contexts(starts, stops) * (kind != Kind.REWORDED.value)
+    first, stop = runs.position.take(starts), runs.position.take(stops - 1) + 1
     found = Occurrences(form, first.astype(np.int32), (stop - first).astype(np.uint8), context)
     meanings = definitions["meaning"].combine_chunks()
     is_wanted = ~unwanted(meanings, settings.stop_words)
     occurrences = _with_long_forms(runs, found, kind, len(example), definitions, is_wanted)
-    long_forms = Phrases.as_ordered(meanings, settings.variants).keys().value
     forms = Forms(
         np.append(kind[example], np.where(is_wanted, Kind.DEFINED, Kind.REWORDED).astype("u1")),
-        np.append(_join(atoms, parts), long_forms),
+        np.append(_join(atoms, parts), acronyms.long_keys().value),
         example.astype(np.int32),
     )
     return Candidates(
         occurrences,
         forms,
         Nesting._make(map(np.concatenate, zip(*pairs, strict=True))),
-        OpenForms(is_open.astype(np.int32), parts[is_open].ravel(), atoms.value, atoms.length),
+        OpenForms(is_open.astype(np.int32), parts[is_open].ravel(), atoms),
         sites,
-        definitions.select(_DEFINITION),
-        species.select(_DEFINITION),
+        acronyms,
+        Acronyms.of(species, settings.variants),
     )
 
 
@@ -217,7 +223,7 @@ def _find_others(runs: Runs, settings: TermSettings) -> list[Phrase]:
     """The linked phrases, and then the rewordings of each kind."""
     pairs = Pairs.of(runs)
     linked = find_linked(
-        runs, pairs[:0] if settings.pattern == "nouns" else pairs, settings.max_words
+        runs, pairs[np.arange(0)] if settings.pattern == "nouns" else pairs, settings.max_words
     )
     return [
         linked,
@@ -226,7 +232,7 @@ def _find_others(runs: Runs, settings: TermSettings) -> list[Phrase]:
 
 
 def _readings(runs: Runs, sites: Sites, defined: Hashes) -> tuple[Keys, Bools]:
-    """Per token, all that decides a key under any lexicon; and per member, if it has a site."""
+    """Per member: all that decides its spelling and its key under any lexicon; if it has a site."""
     tokens, atoms = runs.tokens, runs.atoms
     in_document = paired(sites.short, sites.document)
     meaning = np.where(find(in_document, defined) >= 0, in_document, sites.short)
@@ -239,9 +245,24 @@ def _readings(runs: Runs, sites: Sites, defined: Hashes) -> tuple[Keys, Bools]:
 
     marks = paired(atoms.keys.value.take(atoms.offsets[:-1]), runs.role)  # "II" may be 2.
     np.add.at(marks, member, paired(paired(np.repeat(meaning, sizes), within), within))
-    reading = (2 * tokens.word + tokens.spaced + 1).astype(np.uint64)
-    reading[runs.position] = paired(marks, reading.take(runs.position))
-    return Keys(reading, np.ones_like(tokens.word)), has_site
+    return Keys(
+        paired(marks, _as_written(tokens, runs.position)), np.ones_like(runs.role)
+    ), has_site
+
+
+def _as_written(tokens: Tokens, places: Ints) -> Ints:
+    return np.asarray(2 * tokens.word.take(places) + tokens.spaced.take(places) + 1)
+
+
+def _links(runs: Runs, way: Ints, others: list[Phrase]) -> Hashes:
+    """Per candidate: how it was found, and where and by which words its two runs are joined."""
+    starts, middles = (np.concatenate([each[at] for each in others]) for at in (0, 1))
+    marks = way.astype(np.uint64)
+    joined = marks[len(marks) - len(starts) :]
+    joined[:] = paired(joined, middles - starts)
+    for places in (runs.position[middles - 1] + 1, runs.position[middles] - 1):
+        joined[:] = paired(joined, _as_written(runs.tokens, places))
+    return marks
 
 
 def _with_links(atoms: Keys, variants: bool) -> Keys:

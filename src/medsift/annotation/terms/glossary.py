@@ -27,6 +27,8 @@ _WORD = "^([A-Za-z][a-z]*|[a-z][A-Z]{2,}) ?$"
 _SUFFIX = r"^(\d+|[A-Z]|[IVX]+|{})$".format("|".join(GREEK_LETTERS))
 # Or from an initial to a word: "E. coli".
 _INITIAL, _EPITHET = r"^[A-Z]\.?$", "^[a-z]{4,}$"
+# A word or a numeral, which another document may use in its own right.
+_EASILY_MISTAKEN = "^(.|[a-z]+|[A-Z][a-z]?s?|[IVX]+|[^A-Za-z]*)$"
 
 
 class Sites(NamedTuple):
@@ -59,13 +61,14 @@ class Glossary:
         )
         return cls(Entries(short, Keys(value, length)))
 
-    def with_own(self, short: Hashes, longs: "LongForms", fit: Ints) -> "Glossary":
+    def with_own(self, definitions: "Acronyms") -> "Glossary":
         """Add documents' own definitions. Of two for one short form, the first holds."""
+        short, fit = (definitions.table[name].to_numpy() for name in ("short_key", "fit"))
         trusted = fit >= np.where(find(short, self.corpus.short) >= 0, Fit.WHOLE, Fit.LOOSE)
-        sound = np.flatnonzero(~longs.is_circular(short) & trusted)
-        own, glossary = paired(short, longs.document)[sound], self
+        sound = np.flatnonzero(trusted & ~definitions.table["is_circular"].to_numpy())
+        own, glossary = definitions.in_documents()[sound], self
         for _ in range(NESTING):
-            glossary = Glossary(self.corpus, Entries(own, longs.keys(glossary)[sound]))
+            glossary = Glossary(self.corpus, Entries(own, definitions.long_keys(glossary)[sound]))
         return glossary
 
     def expand(self, atoms: Keys, sites: Sites) -> tuple[Keys, Bools]:
@@ -77,7 +80,8 @@ class Glossary:
         own = find(paired(sites.short, sites.document), self.own.short)
         known = find(sites.short, self.corpus.short)
         entry = np.where(own >= 0, own + len(self.corpus.short), known)
-        sites, entry = sites.take(entry >= 0), entry[entry >= 0]
+        found = np.flatnonzero(entry >= 0)
+        sites, entry = sites.take(found), entry[found]
         uncut = np.zeros(len(atoms.value) + 1, bool)
         uncut[ranges(sites.start + 1, sites.stop - sites.start - 1)] = True
 
@@ -94,46 +98,48 @@ class Glossary:
         return keys, uncut
 
 
-class LongForms(NamedTuple):
-    """Long forms as atoms, since they may hold short forms themselves."""
+class Acronyms(NamedTuple):
+    """Definitions, with their long forms as atoms, since these may hold short forms themselves."""
 
+    table: pa.Table  # row, short, meaning, fit, and the columns that `of` adds.
     atoms: Keys
     offsets: Ints  # Each long form's first atom, then the number of atoms.
     sites: Sites
-    document: Ints
 
     @classmethod
-    def of(cls, strings: pa.StringArray, document: Ints, variants: bool) -> "LongForms":
-        phrases = Phrases.as_ordered(strings, variants)
-        sites = find_sites(phrases.atoms, np.repeat(document, np.diff(phrases.offsets)))
-        return cls(phrases.atoms.keys, phrases.offsets, sites, document)
+    def of(cls, definitions: pa.Table, variants: bool) -> "Acronyms":
+        written = definitions["short"].combine_chunks()
+        shorts = Phrases.as_ordered(written, variants)
+        short = _short_keys(shorts.atoms, shorts.offsets[:-1], shorts.offsets[1:])
+        longs = Phrases.as_ordered(definitions["meaning"].combine_chunks(), variants)
+        phrase = owners(np.diff(longs.offsets))
+        sites = find_sites(longs.atoms, definitions["row"].to_numpy()[phrase])
+        circular = phrase[sites.start][sites.short == short[phrase[sites.start]]]
+        columns = {name: definitions[name] for name in ("row", "short", "meaning", "fit")} | {
+            "short_key": short,
+            "short_literal": shorts.keys().value,
+            # It holds its own short form, and so would never stop growing.
+            "is_circular": np.bincount(circular, minlength=len(short)) > 0,
+            "stands_alone": ~matches(pc.utf8_trim(written, "."), _EASILY_MISTAKEN),
+            "size": pc.utf8_length(pc.replace_substring_regex(written, r"[^\pL\pN]|s$", "")),
+        }
+        return cls(pa.table(columns), longs.atoms.keys, longs.offsets, sites)
 
-    def keys(self, glossary: Glossary | None = None) -> Keys:
+    def in_documents(self) -> Hashes:
+        """Each short form paired with its document."""
+        return paired(self.table["short_key"].to_numpy(), self.table["row"].to_numpy())
+
+    def long_keys(self, glossary: Glossary | None = None) -> Keys:
         """As written, or with the short forms that the glossary knows spelt out."""
         atoms = glossary.expand(self.atoms, self.sites)[0] if glossary else self.atoms
         return atoms.join(self.offsets[:-1], self.offsets[1:])
-
-    def is_circular(self, short: Hashes) -> Bools:
-        """Which hold their own short form, and so would never stop growing."""
-        phrase = owners(np.diff(self.offsets))[self.sites.start]
-        return np.bincount(phrase[self.sites.short == short[phrase]], minlength=len(short)) > 0
-
-
-def short_keys(strings: pa.StringArray, variants: bool) -> Hashes:
-    shorts = Phrases.as_ordered(strings, variants)
-    return _short_keys(shorts.atoms, shorts.offsets[:-1], shorts.offsets[1:])
-
-
-def can_stand_alone(shorts: pa.StringArray) -> Bools:
-    """Which short forms are too unlike a word or a numeral to be mistaken in another document."""
-    return ~matches(pc.utf8_trim(shorts, "."), "^(.|[a-z]+|[A-Z][a-z]?s?|[IVX]+|[^A-Za-z]*)$")
 
 
 def _short_keys(atoms: Atoms, starts: Ints, stops: Ints) -> Hashes:
     """Case counts only in a single word: "Tg" is not "TG", nor "eGFR" "EGFR". "il-2" is "IL-2"."""
     short = atoms.keys.join(starts, stops).value
     first = atoms.atom[starts]
-    word = (stops - starts == 1) & matches(atoms.spellings, _WORD)[first]
+    word = np.flatnonzero((stops - starts == 1) & matches(atoms.spellings, _WORD).take(first))
     short[word] = ~Keys.of(atoms.spellings).value[first[word]]
     return short
 
@@ -161,8 +167,9 @@ def find_sites(atoms: Atoms, document: Ints, defined: Hashes | None = None) -> S
     if defined is None:
         return sites
     symbols = offsets_of(atoms.matching(r"[A-Z\d]"))
-    is_defined = find(paired(sites.short, sites.document), defined) >= 0
-    return sites.take((symbols[stop] > symbols[start]) | is_defined)
+    is_symbol = symbols.take(stop) > symbols.take(start)
+    is_symbol[: len(opening[0])] &= ~atoms.matching(r"^(.|[A-Z][a-z]|\d.*) ?$")[opening[0]]
+    return sites.take(np.flatnonzero(is_symbol | (find(paired(sites.short, owner), defined) >= 0)))
 
 
 def _longest_first(starts: Ints, stops: Ints) -> Ints:

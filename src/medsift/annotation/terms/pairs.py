@@ -8,14 +8,14 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow as pa
 
 from medsift.annotation.terms.roles import CLOSING, Role
 from medsift.annotation.terms.runs import Phrase, Runs
-from medsift.annotation.terms.stop_list import PREPOSITIONS
-from medsift.core.arrays import Bools, Ints, among, any_of, matches, offsets_of
+from medsift.core.arrays import Bools, Ints, among, any_of, find, matches, offsets_of
 from medsift.text.tags import has_tag
 
-LINKS = (*PREPOSITIONS, "and")
+LINKS = ("of", "and", "in", "to", "at", "against")
 _PROCESS = "(tion|sion|ment|growth|[ae]nce|[iy]sis|ity|ing|al|ure)$"
 
 
@@ -38,6 +38,7 @@ class Pairs:
         return pairs[near[sentence[last[near]] == sentence[following[near]]]]
 
     def __getitem__(self, which: Bools | Ints) -> "Pairs":
+        which = np.flatnonzero(which) if which.dtype == bool else which
         return Pairs(self.left[which], self.right[which], self.stop[which])
 
     def joined_by(self, runs: Runs, words: Collection[str], articles: bool = False) -> "Pairs":
@@ -51,7 +52,7 @@ class Pairs:
     def read_as(self, *atoms: Ints) -> Phrase:
         parts = np.zeros((len(self.left), 6), np.int32)
         parts[:, : len(atoms)] = np.transpose(atoms)
-        return Phrase(self.left, self.stop, parts)
+        return Phrase(self.left, self.right, self.stop, parts)
 
 
 def find_linked(runs: Runs, pairs: Pairs, max_words: int) -> Phrase:
@@ -59,24 +60,21 @@ def find_linked(runs: Runs, pairs: Pairs, max_words: int) -> Phrase:
 
     The links count as further atoms, one for each of `LINKS`, after those of the runs.
     """
-    found = []
-    for number, link in enumerate(LINKS):
-        joined = pairs.joined_by(runs, [link])
-        joined = joined[runs.role[joined.right - 1] == Role.NOUN]
-        left, right, stop = joined.left, joined.right, joined.stop
-        shapes = [Pairs(right - 1, right, stop), joined[right - left > 1]]
-        if link in ("of", "and"):  # "loss of function" in "loss of function mutants"
-            shapes.append(Pairs(right - 1, right, right + 1)[stop - right > 1])
-        for shape in shapes:
-            fits = any_of(runs.role[shape.stop - 1], CLOSING) & (
-                shape.stop - shape.left < max_words
-            )
-            first, middle, last = _atoms(runs, shape[fits])
-            atom = np.full(len(first), len(runs.atoms.atom) + number)
-            found.append(shape[fits].read_as(first, middle, atom, atom + 1, middle, last))
-    starts, stops, parts = map(np.concatenate, zip(*found, strict=True))
-    order = np.argsort(starts, kind="stable")
-    return Phrase(starts[order], stops[order], parts[order])
+    pairs = pairs.joined_by(runs, LINKS)
+    pairs = pairs[runs.role[pairs.right - 1] == Role.NOUN.value]
+    left, right, stop = pairs.left, pairs.right, pairs.stop
+    # The last two: "loss of function" in "partial loss of function", "loss of function mutants".
+    shapes = [(left, stop), (right - 1, stop), (right - 1, right + 1)]
+    lefts, stops = (np.transpose(ends).ravel() for ends in zip(*shapes, strict=True))
+    is_new = np.transpose([np.ones(len(left), bool), right - left > 1, stop - right > 1]).ravel()
+    is_new &= any_of(runs.role[stops - 1], CLOSING) & (stops - lefts < max_words)
+    pairs = Pairs(lefts, np.repeat(right, len(shapes)), stops)[is_new]
+    link = runs.tokens.word[runs.position[pairs.right] - 1]
+    atom = len(runs.atoms.atom) + find(runs.tokens.words, pa.array(LINKS))[link]
+    first, middle, last = _atoms(runs, pairs)
+    found = pairs.read_as(first, middle, atom, atom + 1, middle, last)
+    order = np.argsort(found.starts, kind="stable")
+    return Phrase._make(column.take(order, axis=0) for column in found)
 
 
 def find_rewordings(runs: Runs, pairs: Pairs, max_words: int) -> list[Phrase]:

@@ -46,9 +46,10 @@ def is_in(context: Ints, flags: Context) -> Bools:
 
 
 class Phrase(NamedTuple):
-    """Ranges of members, each read as three ranges of atoms, of which some may be empty."""
+    """Ranges of members over two runs, each read as up to three ranges of atoms."""
 
     starts: Ints
+    middles: Ints  # Where the second run starts.
     stops: Ints
     parts: Ints  # A row per phrase: start, stop, start, stop, start, stop.
 

@@ -1,0 +1,252 @@
+"""The passes over a corpus that turn its candidates into counted terms.
+
+They read the shards for the acronym lexicon, for the frequency of each candidate, for the written
+forms of those that may be terms, and for the occurrences of those that are. What grows with the
+corpus goes to a database that spills to disk, so only the terms stay in memory.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+import pyarrow as pa
+from duckdb import DuckDBPyConnection
+
+from medsift.annotation.terms.candidates import Shard
+from medsift.annotation.terms.glossary import Glossary
+from medsift.annotation.terms.lexicon import build_lexicon
+from medsift.annotation.terms.runs import Context, Kind
+from medsift.annotation.terms.settings import TermSettings
+from medsift.core.accounting import Tally
+from medsift.core.arrays import Bools, Ints, find
+from medsift.core.database import connect
+from medsift.core.parallel import map_in_threads
+from medsift.core.progress import progress
+from medsift.core.tables import append
+from medsift.ontology.thesaurus import Thesaurus
+from medsift.terminology.background import Background
+from medsift.terminology.forms import NESTED, WRITTEN_FORMS, Reading, c_values, count_words
+from medsift.terminology.occurrences import (
+    COUNTS,
+    BestExamples,
+    Examples,
+    count_uses,
+    find_examples,
+    find_uses,
+    letter_sums,
+    term_rows,
+    trends,
+)
+from medsift.terminology.placement.patterns import find_kinds
+from medsift.terminology.selection import UNIT_FREQUENCY, Selection, select_terms, usual_senses
+from medsift.text.keys import Hashes
+from medsift.text.tokens import Tokens
+
+Result = TypeVar("Result")
+
+# "coronary syndrome" now and then lacks its "acute", but is still a piece of that name.
+PIECE = 0.9
+
+# How a form stands in its shard. `_KNOWN` is to MeSH, or to the background as a unit.
+_PLAIN, _WHOLE, _LINKED, _KNOWN = 1, 2, 4, 8
+# The many candidates that are too rare come back as one row, with the key 0.
+_FREQUENT = f"""
+    WITH totals AS (
+        SELECT key, sum(frequency) AS frequency, bit_or(standing) AS standing
+        FROM counts GROUP BY key
+    )
+    SELECT if(frequency >= $least OR standing & {_KNOWN} > 0, key, 0)::UBIGINT AS key,
+           max(frequency)::BIGINT AS frequency, max(standing) AS standing,
+           count(*) FILTER (standing & {_PLAIN} > 0) AS plain
+    FROM totals GROUP BY 1
+"""
+_YEARS = 10_000
+
+
+def default_min_frequency(documents: int) -> int:
+    """1 below 5,000 documents, and one more for each tenfold growth."""
+    return 1 + int(math.log10(max(documents, 500) / 500))
+
+
+class Counted(NamedTuple):
+    """What is known of a corpus's terms before they are scored."""
+
+    selection: Selection
+    terms: pa.Table  # The selection's, with their counts and `is_listed`.
+    examples: BestExamples
+    kinds: pa.Table  # Where the text says that one thing is a kind of another.
+    acronyms: pa.Table  # The corpus's lexicon.
+    documents: int
+    min_frequency: int
+
+
+def count_terms(
+    shards: Iterable[Shard],
+    settings: TermSettings,
+    mesh: Thesaurus,
+    background: Background,
+    tally: Tally | None = None,
+    workers: int = 1,
+    scratch: Path | None = None,
+) -> Counted:
+    """`shards` is read several times, so it is no iterator. Spills go under `scratch`."""
+    tally = tally or Tally("")
+    shards = shards if next(iter(shards), None) else [Shard.empty(settings)]
+    by_year = sum(
+        np.bincount(it.years[it.keep].clip(0), minlength=_YEARS)[:_YEARS] for it in shards
+    )
+    documents = sum(int(shard.keep.sum()) for shard in shards)
+    least = settings.min_frequency or default_min_frequency(documents)
+    with _workspace(workers, scratch) as (database, folder):
+        acronyms = build_lexicon(database, shards, partial(usual_senses, mesh, background), tally)
+        passes = _Passes(shards, Glossary.of(acronyms), database, folder, workers)
+        frequent = passes.frequent(mesh, background, least)
+        forms = passes.written(_may_be_terms(frequent))
+        selection = select_terms(forms, frequent, mesh, background.units, least, settings.variants)
+        counts, examples, kinds = passes.occurrences(selection)
+
+    terms = selection.terms
+    words, frequency = count_words(terms["term"].combine_chunks()), counts["frequency"]
+    is_piece = (counts["in_name"] >= PIECE * frequency) & (terms["concept"].to_numpy() < 0)
+    is_listed = (counts["alone"] > 0) & (frequency >= least) & ~is_piece
+    trend = trends(
+        counts["dated"], counts["year_sum"], np.asarray(by_year) * (np.arange(_YEARS) > 0)
+    )
+    columns = dict(zip(terms.column_names, terms.columns, strict=True)) | {
+        "is_listed": is_listed,
+        "words": words,
+        "c_value": c_values(words, frequency, counts["nested"], counts["longer_terms"]),
+        "specificity": background.specificity(
+            terms["key"].to_numpy(), counts["documents"], documents
+        ),
+        "trend": pa.array(trend, mask=np.isnan(trend)),
+    }
+    _account(tally, frequent, int(is_listed.sum()))
+    return Counted(
+        selection, pa.table(columns | counts), examples, kinds, acronyms, documents, least
+    )
+
+
+@contextmanager
+def _workspace(workers: int, scratch: Path | None) -> Iterator[tuple[DuckDBPyConnection, Path]]:
+    with connect(workers, scratch) as database, TemporaryDirectory(None, ".keys-", scratch) as keys:
+        yield database, Path(keys)
+
+
+@dataclass(frozen=True)
+class _Passes:
+    shards: Iterable[Shard]
+    glossary: Glossary
+    database: DuckDBPyConnection
+    folder: Path
+    workers: int
+
+    def frequent(self, mesh: Thesaurus, background: Background, least: int) -> pa.Table:
+        for counts in self._each(
+            "counting candidates", partial(_standings, mesh, background.units)
+        ):
+            append(self.database, "counts", counts)
+        frequent = self.database.sql(_FREQUENT, params={"least": least}).to_arrow_table()
+        self.database.execute("DROP TABLE counts")
+        return frequent
+
+    def written(self, keys: Hashes) -> pa.Table:
+        for forms in self._each("spelling terms", lambda it: it.written(find(it.key, keys) >= 0)):
+            append(self.database, "written", forms)
+        written = self.database.sql(WRITTEN_FORMS).to_arrow_table()
+        self.database.execute("DROP TABLE written")
+        return written
+
+    def occurrences(self, selection: Selection) -> tuple[dict[str, Ints], BestExamples, pa.Table]:
+        names = selection.terms["term"].combine_chunks()
+        counts = {
+            name: np.zeros(len(names), np.int64) for name in (*COUNTS, "nested", "longer_terms")
+        }
+        examples, kinds = BestExamples.for_terms(len(names)), []
+        is_phrase = np.append(count_words(names) > 1, False)
+        count = partial(_count_shard, selection, letter_sums(names), is_phrase)
+        for found in self._each("counting terms", count):
+            for name in COUNTS:
+                counts[name][found.rows] += found.counts[name]
+            examples.update(found.tokens, found.examples)
+            kinds.append(found.kinds)
+            append(self.database, "nesting", found.nesting)
+        nesting = self.database.sql(NESTED).to_arrow_table()
+        for name in ("nested", "longer_terms"):
+            counts[name][nesting["shorter"].to_numpy()] = nesting[name].to_numpy()
+        return counts, examples, pa.concat_tables(kinds)
+
+    def _each(self, step: str, work: Callable[[Reading], Result]) -> Iterator[Result]:
+        shards = enumerate(self.shards)
+        done = map_in_threads(lambda each: work(self._reading(*each)), shards, self.workers)
+        return progress(done, step, unit="shard")
+
+    def _reading(self, number: int, shard: Shard) -> Reading:
+        """Later passes reuse the keys of the first."""
+        paths = [self.folder / f"{name}-{number}.npy" for name in ("key", "intact")]
+        if paths[1].exists():
+            return Reading(shard, *map(np.load, paths))
+        reading = Reading.of(shard, self.glossary)
+        np.save(paths[0], reading.key)
+        np.save(paths[1], reading.intact)
+        return reading
+
+
+def _standings(mesh: Thesaurus, units: Hashes, reading: Reading) -> pa.Table:
+    kind, literal = reading.kind, reading.shard.candidates.forms.literal
+    frequency = reading.count()
+    is_linked, is_plain = kind == Kind.LINKED.value, kind <= Kind.DEFINED.value
+    is_whole = (reading.count(Context.WHOLE) > 0) & is_plain | reading.defined
+    is_known = (mesh.lexicon.find(literal) >= 0) & (is_plain | is_linked)
+    is_known[is_linked] |= find(literal[is_linked], units) >= 0
+    flags = {_PLAIN: is_plain, _WHOLE: is_whole, _LINKED: is_linked, _KNOWN: is_known}
+    standing = sum(np.uint8(flag) * found for flag, found in flags.items())
+    columns = {"key": reading.key, "frequency": frequency, "standing": standing}
+    return pa.table(columns).filter((frequency > 0) | reading.defined)
+
+
+def _may_be_terms(frequent: pa.Table) -> Hashes:
+    key, frequency, standing = (frequent[n].to_numpy() for n in ("key", "frequency", "standing"))
+    may_be_unit = (standing & _LINKED > 0) & (frequency >= UNIT_FREQUENCY)
+    wanted: Hashes = key[((standing & (_KNOWN | _WHOLE) > 0) | may_be_unit) & (key > 0)]
+    return wanted
+
+
+class _ShardCounts(NamedTuple):
+    rows: Ints
+    counts: dict[str, Ints]
+    tokens: Tokens
+    examples: Examples
+    nesting: pa.Table
+    kinds: pa.Table
+
+
+def _count_shard(
+    selection: Selection, spellings: Hashes, is_phrase: Bools, reading: Reading
+) -> _ShardCounts:
+    row, tokens = term_rows(reading, selection.keys), reading.shard.tokens
+    uses = find_uses(reading, row)
+    # A term goes by its row, and any other candidate by its key.
+    term = np.where(row >= 0, row.astype(np.uint64), reading.key)
+    is_candidate = (row >= 0) | (reading.kind == Kind.PLAIN.value)
+    return _ShardCounts(
+        *count_uses(reading, uses, selection.terms["is_name"].to_numpy()),
+        tokens,
+        find_examples(reading, uses, spellings),
+        reading.nesting(term, is_phrase.take(row), is_candidate),
+        find_kinds(tokens.select(reading.shard.keep)),
+    )
+
+
+def _account(tally: Tally, frequent: pa.Table, listed: int) -> None:
+    plain = frequent["plain"].to_numpy()
+    rare = int(plain[frequent["key"].to_numpy() == 0].sum())
+    tally.keep("candidates", listed)
+    tally.drop("candidates", rare, "rarer than terms.min_frequency")
+    tally.drop("candidates", max(int(plain.sum()) - rare - listed, 0), "a fragment or a synonym")
