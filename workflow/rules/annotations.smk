@@ -37,7 +37,7 @@ rule collect_annotations:
         records=expand("results/work/records/{batch}.parquet", batch=BATCHES),
         survivors="results/work/survivors.parquet",
         definitions=expand("results/work/definitions/{batch}.parquet", batch=BATCHES),
-        term_spans=[],
+        term_spans=TERM_SPANS,
         concept_spans=expand("results/work/concepts/{batch}.parquet", batch=BATCHES),
         recipe=recipe("medsift.jobs.annotations.collect_annotations"),
     output:

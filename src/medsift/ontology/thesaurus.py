@@ -155,11 +155,16 @@ class Thesaurus:
         return np.maximum.accumulate(np.arange(len(preferred), dtype=np.int32) * preferred)
 
     def rows(self, entries: Ints) -> Ints:
-        """The row of `concepts` that each entry of the lexicon names."""
-        return self.lexicon.target[entries] >> FORM_BITS
+        """The row of `concepts` that each entry of the lexicon names. No entry, -1, gives -1."""
+        return self._targets(entries) >> FORM_BITS
 
     def forms(self, entries: Ints) -> Ints:
-        return self.lexicon.target[entries].astype(np.uint8)
+        return self._targets(entries).astype(np.uint8)
+
+    def _targets(self, entries: Ints) -> Ints:
+        targets = np.full(len(entries), -1 << FORM_BITS, np.int32)
+        targets[entries >= 0] = self.lexicon.target[entries[entries >= 0]]
+        return targets
 
     def find(self, names: Column, cased: bool = True) -> Ints:
         """The row of `concepts` that has each name, or -1. Unless `cased`, "dna" finds DNA."""
@@ -168,8 +173,9 @@ class Thesaurus:
         for reword, applies in ((uninverted, ""), (without_of, " of "), (_same, ", ")):
             left = np.flatnonzero((found < 0) & matches(names, applies))
             wording = reword(names.take(left))
-            entry = self.choose(self.lexicon.find(WORDS.keys(wording).value), wording, cased)
-            found[left[entry >= 0]] = self.rows(entry[entry >= 0])
+            firsts = self.lexicon.find(WORDS.keys(wording).value)
+            hit = np.flatnonzero(firsts >= 0)
+            found[left[hit]] = self.rows(self.choose(firsts[hit], wording.take(hit), cased))
         return found
 
     def link(self, names: Column, cased: bool = True) -> pa.Table:
@@ -179,11 +185,14 @@ class Thesaurus:
 
     def choose(self, firsts: Ints, written: pa.StringArray, cased: bool = True) -> Ints:
         """Among the entries of each key, the one that fits how it was written, or -1."""
+        return self.choose_by_form(firsts, forms_of(written), cased)
+
+    def choose_by_form(self, firsts: Ints, forms: Ints, cased: bool = True) -> Ints:
         which, entry = self.lexicon.senses(firsts)
-        text, name = forms_of(written.take(which)), self.forms(entry)
+        text, name = forms[which], self.forms(entry)
         fits = np.flatnonzero(~_clash(text, name, cased))
-        other_case = ((text ^ name) & Form.CAPITALS.value)[fits]
-        best = fits[np.lexsort((other_case, name[fits] & Form.REWORDED.value))][::-1]
+        other_case = has(text ^ name, Form.CAPITALS)[fits]
+        best = fits[np.lexsort((other_case, has(name[fits], Form.REWORDED)))][::-1]
         chosen = np.full(len(firsts), -1, np.int32)
         chosen[which[best]] = entry[best]
         return chosen

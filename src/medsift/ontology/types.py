@@ -5,22 +5,41 @@ import pyarrow as pa
 
 from medsift.core.arrays import Ints, find, matches, owners
 
+# Headings too broad to be one chemical: Acids, Water, Electrolytes, Ions, Elements, Gases, Metals,
+# Minerals, Salts, Hormones, Carbohydrates, Polysaccharides, Lipids, Phospholipids and Peptides.
+_BROAD = """
+    D01.029 D01.045.250.875 D01.248 D01.248.497 D01.248.497.158 D01.248.497.300 D01.268 D01.362
+    D01.552 D01.578 D01.786 D06.472 D09 D09.698 D10 D10.570.755 D12.644
+"""
+# Drugs named by their action are substances, but for the classes that BC5CDR counts as chemicals:
+# sex hormones, diuretics, oral contraceptives and antidepressants.
+_DRUG_CLASSES = "696.399.472.(161|277|858) 696.560.500 696.875.360.276.210 954.427.700.122"
 # By MeSH tree number. A descriptor in several branches takes the first type that fits.
-BRANCHES = {
-    "organism": r"B",
-    "disease": r"C|F03",
-    "protein": r"D08\.(811|244|622)|D12\.776|D12\.644\.(276|360)",
-    "anatomy": r"A",
-    "chemical": r"D",
-    "procedure": r"E0[1-6]",
-    "device": r"E07",
-    "process": r"G",
-    "behavior": r"F0[12]",
-    "group": r"M",
-    "place": r"Z",
-    "other": r"",
-}
-TYPES = tuple(BRANCHES)
+BRANCHES = (
+    ("anatomy", r"A18\.550"),  # Seedlings
+    ("organism", r"B"),
+    ("finding", r"C23\.550\.(210|260\.224|288|291$|362)|C23(\.550|\.888(\.144(\.186)?)?)?$"),
+    ("disease", r"C(0|1|2[0-24-6])|F03"),
+    ("finding", r"C23\.550\.291"),
+    ("disease", r"C"),
+    ("chemical", rf"D12\.644\.456|D27\.505\.({'|'.join(_DRUG_CLASSES.split())})"),
+    ("protein", r"D08\.(811|244|622)|D12\.776|D12\.644\.(276|360|548)"),
+    ("anatomy", r"A"),
+    (
+        "substance",
+        rf"({'|'.join(_BROAD.split())})$|D13\.444|D01\.045\.250\.875\.|D10\.(212|532|627)|D05\.750\.078",
+    ),
+    ("chemical", r"D0[1-46-9]|D1"),
+    ("substance", r"D"),
+    ("procedure", r"E0[1-6]"),
+    ("device", r"E07"),
+    ("process", r"G"),
+    ("behavior", r"F0[12]"),
+    ("group", r"M"),
+    ("place", r"Z"),
+    ("other", r""),
+)
+TYPES = tuple(dict.fromkeys(name for name, _ in BRANCHES))
 
 # By the prefix of an OBO id, or GO's namespace.
 _OBO = {
@@ -40,14 +59,16 @@ _OBO_TYPE = {source: name for name, sources in _OBO.items() for source in source
 def mesh_types(mesh: pa.Table) -> pa.StringArray:
     """A supplementary record has its file's type, or else that of the descriptors it maps to."""
     numbers, mapped = (mesh[name].combine_chunks() for name in ("tree_numbers", "mapped_to"))
-    fits = [matches(numbers.flatten(), f"^({pattern})") for pattern in BRANCHES.values()]
+    fits = [matches(numbers.flatten(), f"^({pattern})") for _, pattern in BRANCHES]
     of_descriptor = _first(numbers, np.argmax(fits, axis=0))
     descriptor = find(mapped.flatten(), mesh["id"])
-    inherited = _first(mapped, np.append(of_descriptor, len(TYPES) - 1)[descriptor])
-    kind = np.minimum(of_descriptor, inherited)
-    declared = find(mesh["type"], pa.array(TYPES))
-    is_protein = (kind == TYPES.index("protein")) & (declared == TYPES.index("chemical"))
-    return pa.array(TYPES).take(np.where((declared < 0) | is_protein, kind, declared))
+    inherited = _first(mapped, np.append(of_descriptor, len(BRANCHES) - 1)[descriptor])
+    names = np.array([name for name, _ in BRANCHES])
+    own, above, declared = names[of_descriptor], names[inherited], np.array(mesh["type"], str)
+    above[above == "substance"] = "chemical"  # A record is one particular substance.
+    # NLM declares proteins as chemicals.
+    is_declared = (declared != "") & ~((declared == "chemical") & (above == "protein"))
+    return pa.array(np.select([is_declared, own != "other"], [declared, own], above), pa.string())
 
 
 def obo_type(term: str, namespace: str) -> str:
@@ -55,6 +76,6 @@ def obo_type(term: str, namespace: str) -> str:
 
 
 def _first(lists: pa.ListArray, kinds: Ints) -> Ints:
-    first = np.full(len(lists), len(TYPES) - 1)
+    first = np.full(len(lists), len(BRANCHES) - 1)
     np.minimum.at(first, owners(np.asarray(lists.value_lengths())), kinds)
     return first

@@ -3,9 +3,10 @@ import gzip
 import pyarrow.parquet as pq
 import pytest
 
+from medsift.core.accounting import Tally
 from medsift.core.bundled import BUNDLED_MESH
 from medsift.core.errors import InputError
-from medsift.io.readers.mesh import SCHEMA, read_mesh
+from medsift.io.readers.mesh import SCHEMA, descriptors_only, read_mesh
 
 EXPECTED = [
     {
@@ -90,3 +91,43 @@ def test_the_bundled_mesh_is_whole_and_credited():
     assert table.schema == SCHEMA
     assert len(set(table["id"].to_pylist())) == len(table) == 30_764
     assert b"National Library of Medicine" in table.schema.metadata[b"credit"]
+
+
+SUPPLEMENTARY = """<?xml version="1.0"?>
+<SupplementalRecordSet LanguageCode = "eng"><SupplementalRecord SCRClass = "3">
+ <SupplementalRecordUI>C000002</SupplementalRecordUI>
+ <SupplementalRecordName><String>Zorb syndrome</String></SupplementalRecordName>
+ <HeadingMappedToList><HeadingMappedTo><DescriptorReferredTo><DescriptorUI>*D000002</DescriptorUI>
+  <DescriptorName><String>Rootless</String></DescriptorName></DescriptorReferredTo>
+ </HeadingMappedTo></HeadingMappedToList>
+ <ConceptList><Concept PreferredConceptYN="Y"><ConceptUI>M1</ConceptUI>
+  <TermList><Term><String>Zorb syndrome</String></Term></TermList></Concept>
+  <Concept><ConceptUI>M2</ConceptUI><TermList><Term><String>Zorbism</String></Term></TermList>
+ </Concept></ConceptList></SupplementalRecord></SupplementalRecordSet>"""
+
+
+def test_several_files_are_joined_and_every_record_is_counted(tmp_path):
+    contents = [SUPPLEMENTARY, XML, TABLE + "D7\t\tNameless\tA01\n"]
+    for number, content in enumerate(contents):
+        (tmp_path / str(number)).write_text(content)
+    tally = Tally("")
+    table = read_mesh(*sorted(tmp_path.iterdir()), tally=tally)
+    assert table.to_pylist()[0] == {
+        "id": "C000002",
+        "heading": "Zorb syndrome",
+        "entry_terms": ["Zorbism"],
+        "tree_numbers": [],
+        "concept": "M1",
+        "entry_concepts": ["M2"],
+        "mapped_to": ["D000002"],
+        "type": "disease",
+    }
+    assert descriptors_only(table).select(list(EXPECTED[0])).to_pylist() == EXPECTED
+    assert {key[1:]: count for key, count in tally.counts.items()} == {
+        ("read", ""): 6,
+        ("kept", ""): 1,
+        ("kept", "supplementary"): 1,
+        ("kept", "no tree number"): 1,
+        ("dropped", "merged with another of the same id"): 2,
+        ("dropped", "no heading"): 1,
+    }

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from medsift.annotation.concepts.candidates import CHEMICAL, DISEASE, Candidates, Readings, Way
 from medsift.annotation.concepts.text import Text
-from medsift.core.arrays import Bools, Ints, encode, find, owners, ranges, substitute
+from medsift.core.arrays import Bools, Column, Ints, encode, find, owners, ranges, substitute
 from medsift.ontology.lexicon import Lexicon
 from medsift.text.atoms import WORDS
 
@@ -42,7 +42,7 @@ def with_short_forms(
     pair, examples = encode(uses.definition[use[unsure]])
     long_forms = definitions["long"].take(uses.definition[use[unsure[examples]]])
     listed = links.reading[inside[unsure]]
-    agrees = _alike(long_forms, readings.concepts["name"].take(listed[examples]))[pair]
+    agrees = alike(long_forms, readings.concepts["name"].take(listed[examples]))[pair]
     meant[use[unsure[agrees]]] = listed[agrees]
     links = links.take(np.delete(np.arange(len(links.first)), inside))
 
@@ -90,7 +90,7 @@ def _long_form_readings(
     return np.where((link >= 0) & fits, reading, -1)
 
 
-def _alike(long_forms: pa.ChunkedArray, headings: pa.ChunkedArray) -> Bools:
+def alike(long_forms: Column, headings: Column) -> Bools:
     ours, theirs = (map(_triples, pc.utf8_lower(it).to_pylist()) for it in (long_forms, headings))
     pairs = zip(ours, theirs, strict=True)
     return np.array([len(a & b) > MIN_LIKENESS * min(len(a), len(b)) for a, b in pairs], bool)

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from medsift.annotation.concepts.text import Text
 from medsift.core.arrays import Bools, Ints, among, find, matches, ranges
-from medsift.ontology.thesaurus import Thesaurus
+from medsift.ontology.thesaurus import Thesaurus, forms_of
 from medsift.ontology.types import TYPES
 from medsift.text.keys import Hashes
 from medsift.text.stop_words import STOP_WORDS
@@ -20,6 +20,13 @@ from medsift.text.tags import NOUNS, has_tag
 CHEMICAL, DISEASE = TYPES.index("chemical"), TYPES.index("disease")
 LONGEST_PART = 3  # Words in a part of a name that is written apart from the rest.
 LONGEST_LIST = 4
+
+_COLUMNS = ["id", "name", "type", "tree_numbers", "preferred"]
+# Keys ignore spaces, so "in a" would be InAs. Nor is a number, "Fig." or half a bracket a name.
+_NO_NAME = (
+    r"^(?:a|[Aa]n|[Tt]he|and|or|of|not|after|to|up) |^A (?:[a-z]|\d{1,3}$)"
+    r"|^(?i:in|at|on|as|by|no) .{1,3}$|^\w{1,3} [a-z]$|^\w{1,2} [a-z]{2,3}$|^\PL*$|\.$| \([^)]*$"
+)
 
 
 class Way(IntEnum):
@@ -54,26 +61,41 @@ class Vocabulary:
         return known
 
     def read(self, keys: Hashes, written: pa.StringArray) -> "Readings":
-        """A learned name comes first: it is kept only where the listed names would mislead."""
-        row, form = np.full(len(keys), -1), np.zeros(len(keys), np.uint8)
-        is_learned = np.zeros(len(keys), bool)
-        for thesaurus in (self.listed, self.learned):
-            entry = thesaurus.choose(thesaurus.lexicon.find(keys), written)
-            at = np.flatnonzero(entry >= 0)
-            rows = thesaurus.rows(entry[at])
-            if thesaurus is self.learned:
-                rows = self.learned_row[rows]
-                new = (rows >= 0) & ((row[at] < 0) | (self.listed.record[row[at]] != rows))
-                at, rows = at[new], rows[new]
-                is_learned[at] = True
-            row[at], form[at] = rows, thesaurus.forms(entry[at])
-        is_word = ~matches(written, r"^\PL*$|^[A-Z]{2}")
-        row[among(pc.ascii_lower(written), STOP_WORDS) & is_word] = -1
-        row[~matches(written, r"\pL")] = -1
-        concepts = self.listed.concepts.take(pa.array(row, mask=row < 0))
-        record = np.where(row < 0, -1, np.append(self.listed.record, -1)[row])
-        kind = find(concepts["type"], pa.array(TYPES))
-        return Readings(written, keys, concepts.combine_chunks(), record, kind, form, is_learned)
+        """A reading for each name, then one for each listed sense that a learned one rivals."""
+        is_name = ~among(pc.ascii_lower(written), STOP_WORDS) | matches(written, "^[A-Z]{2}")
+        is_name &= ~matches(written, _NO_NAME)
+        forms = forms_of(written)
+        entry, learned_entry = (
+            it.choose_by_form(np.where(is_name, it.lexicon.find(keys), -1), forms)
+            for it in (self.listed, self.learned)
+        )
+        row, form = self.listed.rows(entry), self.listed.forms(entry)
+        learned = np.append(self.learned_row, -1)[self.learned.rows(learned_entry)]
+        learned_form = self.learned.forms(learned_entry)
+        is_learned = (learned >= 0) & (self._records(row) != learned)
+        rivalled = np.flatnonzero(is_learned & (row >= 0))
+        rival = np.full(len(keys) + len(rivalled), -1)
+        rival[rivalled] = len(keys) + np.arange(len(rivalled))
+
+        name = np.append(np.arange(len(keys)), rivalled)
+        row = np.append(np.where(is_learned, learned, row), row[rivalled])
+        concepts = self.listed.concepts.select(_COLUMNS).take(pa.array(row, mask=row < 0))
+        return Readings(
+            written=written.take(name),
+            key=keys[name],
+            form=forms[name],
+            concepts=concepts.combine_chunks(),
+            record=self._records(row),
+            type=find(concepts["type"], pa.array(TYPES)),
+            listed_form=np.append(np.where(is_learned, learned_form, form), form[rivalled]),
+            is_learned=np.append(is_learned, np.zeros(len(rivalled), bool)),
+            rival=rival,
+        )
+
+    def _records(self, rows: Ints) -> Ints:
+        records = np.full(len(rows), -1)
+        records[rows >= 0] = self.listed.record[rows[rows >= 0]]
+        return records
 
 
 class Readings(NamedTuple):
@@ -81,11 +103,13 @@ class Readings(NamedTuple):
 
     written: pa.StringArray
     key: Hashes
+    form: Ints
     concepts: pa.Table
     record: Ints  # -1 if it names none.
     type: Ints  # A place in `TYPES`.
-    form: Ints  # Of the name that it matched.
+    listed_form: Ints  # Of the name that it matched.
     is_learned: Bools
+    rival: Ints  # Another reading of the same words, or -1.
 
 
 class Candidates(NamedTuple):
@@ -136,7 +160,16 @@ def find_candidates(text: Text, vocabulary: Vocabulary) -> tuple[Candidates, Rea
     named = np.flatnonzero(readings.record.take(reading) >= 0)
     named = named.take(np.argsort(_order(first, stop).take(named), kind="stable"))
     candidates = Candidates(first, stop, reading, ways, np.zeros(len(first), bool)).take(named)
-    return _outermost(candidates, readings), readings
+    return _with_rivals(_outermost(candidates, readings), readings), readings
+
+
+def _with_rivals(candidates: Candidates, readings: Readings) -> Candidates:
+    """Each rival follows the candidate whose words it shares."""
+    rival = readings.rival.take(candidates.reading)
+    rivalled = np.flatnonzero(rival >= 0)
+    both = candidates.take(np.insert(np.arange(len(rival)), rivalled, rivalled))
+    both.reading[rivalled + np.arange(len(rivalled)) + 1] = rival[rivalled]
+    return both
 
 
 def _order(first: Ints, stop: Ints) -> Ints:

@@ -8,11 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from medsift.annotation.concepts.candidates import Candidates, Readings, Way
+from medsift.annotation.concepts.candidates import CHEMICAL, Candidates, Readings, Way
 from medsift.annotation.concepts.text import Text
 from medsift.core.arrays import Bools, Ints, encode, find, matches, owners
-from medsift.ontology.thesaurus import Form, forms_of, has
+from medsift.ontology.thesaurus import Form, has
 from medsift.ontology.types import TYPES
+from medsift.text.keys import paired
 from medsift.text.tags import TAGS
 
 # A word's rank in general English is put into these bands. Past the last, it is technical.
@@ -20,6 +21,9 @@ BANDS = (1_500, 4_000, 10_000)
 SHAPES = ("phrase", "capitals", "code", "letters", "short word", "word")
 SHAPES += tuple(f"English {band}" for band in range(len(BANDS) + 1))
 _PHRASE, _WORD = SHAPES.index("phrase"), SHAPES.index("word")
+_KINDS = ("symbol", "phrase", "technical", "English")
+_TOPICS = ("other", "harm", "plants")
+_HARM = r"(?i)^(induced|adverse|overdose|poisoning)$|toxic"
 _ORIGINS = ("heading", "synonym", "narrower", "reworded", "supplementary", "learned")
 _PLANT = r"^(B01\.875\.800|B01\.650|A18)"
 _ANIMAL = r"^(B01\.050\.150|M01)"  # Chordates and people. Insects often come with plants.
@@ -38,14 +42,15 @@ def features_of(
     text: Text, candidates: Candidates, readings: Readings, english: pa.StringArray
 ) -> tuple[list[pa.StringArray], list[Feature]]:
     """The features of each reading, and those of each candidate. `english` is ranked."""
-    shape = _shapes(readings.written, english)
+    shape = _shapes(readings.written, readings.form, english)
     origin = _origins(readings)
     ids = readings.concepts["id"].combine_chunks()
     name = _joined(ids, spellings(readings.written))
-    other_number = has(forms_of(readings.written) ^ readings.form, Form.PLURAL)
+    other_number = has(readings.form ^ readings.listed_form, Form.PLURAL)
     of_readings = [
         _joined("name", name),
         _joined("concept", ids),
+        _joined("branch", _first_branch(readings), pa.array(_KINDS).take(_kinds(shape))),
         *(
             feature.values.take(feature.index)
             for feature in (
@@ -68,8 +73,8 @@ def spellings(written: pa.StringArray) -> pa.StringArray:
     return pc.if_else(is_symbol, written, pc.utf8_lower(written))
 
 
-def _shapes(written: pa.StringArray, english: pa.StringArray) -> Ints:
-    form, size = forms_of(written), np.asarray(pc.utf8_length(written))
+def _shapes(written: pa.StringArray, form: Ints, english: pa.StringArray) -> Ints:
+    size = np.asarray(pc.utf8_length(written))
     lower = pc.ascii_lower(written)
     stem = pc.if_else(pc.ends_with(lower, "s"), pc.utf8_slice_codeunits(lower, 0, -1), lower)
     rank = np.minimum(*(find(it, english).astype(np.uint32) for it in (lower, stem)))
@@ -80,12 +85,26 @@ def _shapes(written: pa.StringArray, english: pa.StringArray) -> Ints:
     return np.select(tests, [3, 1, 2, _PHRASE, band, 4], _WORD)
 
 
+def _kinds(shape: Ints) -> Ints:
+    return np.select([shape > _WORD, shape == _WORD, shape == _PHRASE], [3, 2, 1], 0)
+
+
+def _first_branch(readings: Readings) -> pa.StringArray:
+    numbers = pc.binary_join(readings.concepts["tree_numbers"].combine_chunks(), "")
+    return pc.utf8_slice_codeunits(numbers, 0, len("C04"))
+
+
 def _origins(readings: Readings) -> Ints:
     concepts = readings.concepts
     is_supplementary = matches(concepts["id"].fill_null("").combine_chunks(), r"^C\d+$")
     is_narrower = ~np.asarray(concepts["preferred"].fill_null(True))
-    tests = [readings.is_learned, is_supplementary, has(readings.form, Form.REWORDED), is_narrower]
-    return np.select([*tests, has(readings.form, Form.HEADING)], [5, 4, 3, 2, 0], 1)
+    tests = [
+        readings.is_learned,
+        is_supplementary,
+        has(readings.listed_form, Form.REWORDED),
+        is_narrower,
+    ]
+    return np.select([*tests, has(readings.listed_form, Form.HEADING)], [5, 4, 3, 2, 0], 1)
 
 
 def _neighbours(
@@ -129,15 +148,19 @@ def _abstract(
         return inside / np.maximum(np.bincount(owner, minlength=len(numbers)), 1)
 
     plants, animals = (np.bincount(document, (share(it) > 0)[reading]) for it in (_PLANT, _ANIMAL))
-    on_plants = (plants > animals).take(document)
+    is_harm = matches(text.pieces.words, _HARM).take(text.pieces.word)
+    harms = np.bincount(text.pieces.document[is_harm], minlength=len(plants))[: len(plants)]
+    chemicals = np.bincount(document, (readings.type == CHEMICAL)[reading])
+    topic = np.select([plants > animals, harms * chemicals > 0], [2, 1], 0).take(document)
     is_animals_own = _flag((share(_ANIMALS_OWN) == 1).take(reading))
     kind, shapes = (TYPES, readings.type.take(reading)), (SHAPES, shape.take(reading))
-    yield _crossed("on plants", _flag(on_plants), is_animals_own, kind)
-    names = pa.concat_arrays([_joined("on plants", name), pa.nulls(1, pa.string())])
-    yield Feature(names, np.where(on_plants, reading, len(name)))
+    yield _crossed("topic", (_TOPICS, topic), is_animals_own, kind)
+    number, examples = encode(reading * len(_TOPICS) + topic)
+    topics = pa.array(_TOPICS).take(topic[examples])
+    yield Feature(_joined("sense", topics, name.take(reading[examples])), number)
 
     # Support comes from a different name that is seldom ambiguous: a phrase or a technical word.
-    key = encode(readings.key)[0]
+    key = encode(paired(readings.key, readings.record))[0]
     mention, examples = encode(document * len(key) + key.take(reading))
     is_clear = ((shape == _PHRASE) | (shape == _WORD)).take(reading[examples])
     branch = encode(readings.record)[0].copy()

@@ -11,7 +11,7 @@ from medsift.annotation.concepts.acronyms import with_short_forms
 from medsift.annotation.concepts.candidates import Candidates, Readings, Vocabulary, find_candidates
 from medsift.annotation.concepts.features import features_of
 from medsift.annotation.concepts.text import Text
-from medsift.core.arrays import Bools, Ints, find, offsets_of
+from medsift.core.arrays import Bools, Ints, encode, find, matches, offsets_of
 from medsift.core.bundled import DATA
 from medsift.core.saving import load_model, save_model
 from medsift.ontology.thesaurus import Thesaurus, bundled_mesh
@@ -101,7 +101,10 @@ class ConceptLinker:
         self, text: Text, vocabulary: Vocabulary, definitions: tuple[pa.Table, ...]
     ) -> tuple[Candidates, Readings]:
         candidates, readings = find_candidates(text, vocabulary)
-        links = candidates.take(np.flatnonzero(self.model.score(text, candidates, readings) > 0))
+        score = self.model.score(text, candidates, readings)
+        rivalled = np.flatnonzero(readings.rival.take(candidates.reading) >= 0)
+        score[rivalled + (score[rivalled] > score[rivalled + 1])] = 0
+        links = candidates.take(np.flatnonzero(score > 0))
         if definitions:
             defined = pa.concat_tables(table.select(DEFINITION_COLUMNS) for table in definitions)
             links = with_short_forms(text, links, readings, defined)
@@ -112,6 +115,10 @@ def _spans(text: Text, links: Candidates, readings: Readings) -> pa.Table:
     """As `make_spans`, but each distinct text is put together only once."""
     first, stop = text.token_ranges(links.first, links.stop)
     number, examples = text.distinct(links.first, links.stop)
+    # Punctuation has no key, so the last bracket of "poly(ethylene glycol)" is put back here.
+    is_open = matches(text.pieces.text(first[examples], stop[examples]), r"\([^)]*$").take(number)
+    stop[is_open] += text.sign_after(links.stop[is_open] - 1, r"^\)$")
+    number, examples = encode(2 * number + (stop > text.keyed.token.take(links.stop - 1) + 1))
     columns = [
         text.pieces.ids.take(text.pieces.document.take(first)),
         text.pieces.start.take(first),
