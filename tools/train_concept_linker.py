@@ -47,10 +47,11 @@ SYMBOL = r"^([A-Z]{2,5}s?|[A-Za-z]{1,3}[- ]?\d{1,2})$"
 # Authors' wordings, as patterns with their replacements. Each set builds on the one before.
 _ORGANS = """
     kidney|renal liver|hepatic heart|cardiac|myocardial lung|pulmonary brain|cerebral
-    stomach|gastric skin|cutaneous eye|ocular vein|venous artery|arterial muscle|muscular colon|colonic
-    mouth|oral ovary|ovarian prostate|prostatic pancreas|pancreatic esophagus|esophageal
-    retina|retinal testis|testicular intestine|intestinal|bowel hemorrhage|bleeding
-    hematologic|hematological nervous~system|neurologic|neurological urinary~bladder|bladder
+    stomach|gastric skin|cutaneous eye|ocular vein|venous artery|arterial muscle|muscular
+    colon|colonic mouth|oral ovary|ovarian prostate|prostatic pancreas|pancreatic
+    esophagus|esophageal retina|retinal testis|testicular intestine|intestinal|bowel
+    hemorrhage|bleeding hematologic|hematological nervous~system|neurologic|neurological
+    urinary~bladder|bladder
 """
 SAME_WORDS = [(rf"\b({it})\b", it) for it in (each.replace("~", " ") for each in _ORGANS.split())]
 _ORGAN = (

@@ -57,4 +57,4 @@ class SpansByShard:
                 self._held = self._held[here:]
                 break
             self._held = next(self._tables, None)
-        return pa.concatread_tables(parts)
+        return pa.concat_tables(parts)

@@ -155,16 +155,17 @@ class Thesaurus:
         return np.maximum.accumulate(np.arange(len(preferred), dtype=np.int32) * preferred)
 
     def rows(self, entries: Ints) -> Ints:
-        """The row of `concepts` that each entry of the lexicon names. No entry, -1, gives -1."""
-        return self._targets(entries) >> FORM_BITS
+        """The row of `concepts` that each entry of the lexicon names."""
+        return self.lexicon.target[entries] >> FORM_BITS
 
     def forms(self, entries: Ints) -> Ints:
-        return self._targets(entries).astype(np.uint8)
+        return self.lexicon.target[entries].astype(np.uint8)
 
-    def _targets(self, entries: Ints) -> Ints:
+    def named(self, entries: Ints) -> tuple[Ints, Ints]:
+        """`rows` and `forms`, where an entry of -1 gives the row -1."""
         targets = np.full(len(entries), -1 << FORM_BITS, np.int32)
         targets[entries >= 0] = self.lexicon.target[entries[entries >= 0]]
-        return targets
+        return targets >> FORM_BITS, targets.astype(np.uint8)
 
     def find(self, names: Column, cased: bool = True) -> Ints:
         """The row of `concepts` that has each name, or -1. Unless `cased`, "dna" finds DNA."""
@@ -175,7 +176,7 @@ class Thesaurus:
             wording = reword(names.take(left))
             firsts = self.lexicon.find(WORDS.keys(wording).value)
             hit = np.flatnonzero(firsts >= 0)
-            found[left[hit]] = self.rows(self.choose(firsts[hit], wording.take(hit), cased))
+            found[left[hit]] = self.named(self.choose(firsts[hit], wording.take(hit), cased))[0]
         return found
 
     def link(self, names: Column, cased: bool = True) -> pa.Table:

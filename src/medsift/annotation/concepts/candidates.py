@@ -65,13 +65,11 @@ class Vocabulary:
         is_name = ~among(pc.ascii_lower(written), STOP_WORDS) | matches(written, "^[A-Z]{2}")
         is_name &= ~matches(written, _NO_NAME)
         forms = forms_of(written)
-        entry, learned_entry = (
-            it.choose_by_form(np.where(is_name, it.lexicon.find(keys), -1), forms)
+        (row, form), (learned, learned_form) = (
+            it.named(it.choose_by_form(np.where(is_name, it.lexicon.find(keys), -1), forms))
             for it in (self.listed, self.learned)
         )
-        row, form = self.listed.rows(entry), self.listed.forms(entry)
-        learned = np.append(self.learned_row, -1)[self.learned.rows(learned_entry)]
-        learned_form = self.learned.forms(learned_entry)
+        learned = np.append(self.learned_row, -1)[learned]
         is_learned = (learned >= 0) & (self._records(row) != learned)
         rivalled = np.flatnonzero(is_learned & (row >= 0))
         rival = np.full(len(keys) + len(rivalled), -1)
