@@ -98,10 +98,10 @@ def count_terms(
     """`shards` is read several times, so it is no iterator. Spills go under `scratch`."""
     tally = tally or Tally("")
     shards = shards if next(iter(shards), None) else [Shard.empty(settings)]
-    by_year = sum(
-        np.bincount(it.years[it.keep].clip(0), minlength=_YEARS)[:_YEARS] for it in shards
-    )
-    documents = sum(int(shard.keep.sum()) for shard in shards)
+    by_year = np.zeros(_YEARS, np.int64)  # Documents of no known year count under 0.
+    for shard in shards:
+        by_year += np.bincount(shard.years[shard.keep].clip(0, _YEARS - 1), minlength=_YEARS)
+    documents, by_year[0] = int(by_year.sum()), 0
     least = settings.min_frequency or default_min_frequency(documents)
     with _workspace(workers, scratch) as (database, folder):
         acronyms = build_lexicon(database, shards, partial(usual_senses, mesh, background), tally)
@@ -115,9 +115,7 @@ def count_terms(
     words, frequency = count_words(terms["term"].combine_chunks()), counts["frequency"]
     is_piece = (counts["in_name"] >= PIECE * frequency) & (terms["concept"].to_numpy() < 0)
     is_listed = (counts["alone"] > 0) & (frequency >= least) & ~is_piece
-    trend = trends(
-        counts["dated"], counts["year_sum"], np.asarray(by_year) * (np.arange(_YEARS) > 0)
-    )
+    trend = trends(counts["dated"], counts["year_sum"], by_year)
     columns = dict(zip(terms.column_names, terms.columns, strict=True)) | {
         "is_listed": is_listed,
         "words": words,

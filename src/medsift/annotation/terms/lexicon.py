@@ -31,33 +31,47 @@ LEAST_SHARE = 0.02  # Of the documents that use the short form, those that must 
 # The definitions, and the share, that overrule the usual sense.
 OVERRULING, OVERRULING_SHARE = 3, 0.1
 
+_EVIDENCE = """sum(votes) AS votes, sum(definitions) AS definitions,
+               max(usual) AS usual, max(size) AS size"""
+_PAIRS = f"""
+    CREATE TABLE pairs AS
+    SELECT *, row_number() OVER (ORDER BY votes DESC, short, long) AS place FROM (
+        SELECT * EXCLUDE (fit), count(*) AS definitions,
+               sum(if(fit = {Fit.WHOLE}, {WHOLE_VOTES}, 1))::BIGINT AS votes
+        FROM definitions GROUP BY ALL
+    );
+    CREATE TABLE uses AS SELECT short_key, sum(documents) AS documents
+    FROM sites SEMI JOIN pairs USING (short_key) GROUP BY short_key;
+    CREATE TABLE nested AS SELECT literal, literal AS long_key, length AS long_length
+    FROM pairs LIMIT 0;
+    DROP TABLE definitions; DROP TABLE sites
+"""
+# Long forms are one sense if they share a key, or name one concept.
 _UNAMBIGUOUS = f"""
-    WITH pairs AS (
-        SELECT short, long, short_key, long_key, long_length, usual, size, count(*) AS definitions,
-               sum(if(fit = {Fit.WHOLE}, {WHOLE_VOTES}, 1))::BIGINT AS votes,
-               max(max(concept)) OVER (PARTITION BY short_key, long_key) AS concept
-        FROM definitions GROUP BY short, long, short_key, long_key, long_length, usual, size
+    WITH spelt_out AS (
+        SELECT literal, min(long_key) AS long_key, arg_min(long_length, long_key) AS long_length
+        FROM nested GROUP BY literal
+    ),
+    keyed AS (
+        SELECT short_key, coalesce(long_key, literal) AS key, max(concept) AS concept,
+               any_value(coalesce(long_length, length)) AS length, min(place) AS place,
+               {_EVIDENCE}
+        FROM pairs LEFT JOIN spelt_out USING (literal) GROUP BY short_key, key
     ),
     senses AS (
-        SELECT short_key, sum(votes) AS votes, sum(definitions) AS definitions,
-               max(usual) AS usual, max(size) AS size,
-               min((-votes, short, long, long_key, long_length)) AS commonest
-        FROM pairs GROUP BY short_key, concept, if(concept < 0, long_key, 0)
-        QUALIFY sum(votes) >= {DOMINANT} * sum(sum(votes)) OVER (PARTITION BY short_key)
-    )
-    SELECT commonest[2] AS short, commonest[3] AS long, short_key,
-           commonest[4] AS long_key, commonest[5] AS long_length
-    FROM senses LEFT JOIN uses USING (short_key)
-    WHERE votes >= {LEAST_VOTES} AND definitions >= CASE usual
+        SELECT short_key, arg_min(key, place) AS long_key, arg_min(length, place) AS long_length,
+               min(place) AS place, {_EVIDENCE}
+        FROM keyed GROUP BY short_key, concept, if(concept < 0, key, 0)
+    ),
+    totals AS (SELECT short_key, sum(votes) AS all_votes FROM pairs GROUP BY short_key)
+    SELECT short, long, short_key, long_key, long_length
+    FROM senses JOIN totals USING (short_key) LEFT JOIN uses USING (short_key)
+    JOIN (SELECT place, short, long FROM pairs) USING (place)
+    WHERE votes >= greatest({LEAST_VOTES}, {DOMINANT} * all_votes) AND definitions >= CASE usual
         WHEN 1 THEN 1
         WHEN 0 THEN greatest(1 + {SAFE_LENGTH} - size, {LEAST_SHARE} * documents)
         ELSE greatest({OVERRULING}, {OVERRULING_SHARE} * documents) END
     ORDER BY short, long
-"""
-_USES = """
-    CREATE TABLE uses AS SELECT short_key, sum(documents) AS documents
-    FROM sites SEMI JOIN definitions USING (short_key) GROUP BY short_key;
-    DROP TABLE sites
 """
 
 
@@ -67,24 +81,22 @@ def build_lexicon(
     """The short forms that can be trusted to mean one thing: `short`, `long` and their keys."""
     for shard in shards:
         append(database, "sites", _uses(shard))
-    glossary = Glossary()
+        parts = shard.candidates.definitions, shard.candidates.species
+        votes = [_votes(each, shard.keep, usual_sense) for each in parts]
+        append(database, "definitions", pa.concat_tables(votes))
+    database.execute(_PAIRS)
+    lexicon = database.sql(_UNAMBIGUOUS).to_arrow_table()
     # "IL-2 receptor" and "interleukin 2 receptor" become one sense once IL-2 is known.
-    for depth in range(NESTING + 1):
-        database.execute("DROP TABLE IF EXISTS definitions")
-        for shard in shards:
-            parts = shard.candidates.definitions, shard.candidates.species
-            votes = [_votes(each, shard.keep, glossary, usual_sense) for each in parts]
-            append(database, "definitions", pa.concat_tables(votes))
-        if depth == 0:
-            database.execute(_USES)
-        lexicon = database.sql(_UNAMBIGUOUS).to_arrow_table()
+    for _ in range(NESTING):
         glossary = Glossary.of(lexicon)
-    [(shorts,)] = database.sql(
-        "SELECT count(*) FROM (SELECT DISTINCT short_key FROM definitions)"
-    ).fetchall()
+        database.execute("TRUNCATE nested")
+        for shard in shards:
+            append(database, "nested", _spelt_out(shard, glossary))
+        lexicon = database.sql(_UNAMBIGUOUS).to_arrow_table()
+    [(shorts,)] = database.sql("SELECT count(DISTINCT short_key) FROM pairs").fetchall()
     tally.keep("short forms", len(lexicon))
     tally.drop("short forms", shorts - len(lexicon), "no agreed long form")
-    database.execute("DROP TABLE definitions; DROP TABLE uses")
+    database.execute("DROP TABLE pairs; DROP TABLE uses; DROP TABLE nested")
     return lexicon
 
 
@@ -98,13 +110,22 @@ def _uses(shard: Shard) -> pa.Table:
     return pa.table({"short_key": short[first], "documents": np.bincount(number)})
 
 
-def _votes(
-    acronyms: Acronyms, keep: Bools, glossary: Glossary, usual_sense: UsualSense
-) -> pa.Table:
-    table, long = acronyms.table, acronyms.long_keys(glossary)
-    usual, concept = usual_sense(table["short_literal"].to_numpy(), acronyms.long_keys().value)
+def _votes(acronyms: Acronyms, keep: Bools, usual_sense: UsualSense) -> pa.Table:
+    table, long = acronyms.table, acronyms.long_keys()
+    usual, concept = usual_sense(table["short_literal"].to_numpy(), long.value)
     columns = {name: table[name] for name in ("short", "short_key", "fit", "size")}
-    columns |= {"long": table["meaning"], "long_key": long.value, "long_length": long.length}
+    columns |= {"long": table["meaning"], "literal": long.value, "length": long.length}
     counts = table["stands_alone"].to_numpy() & ~table["is_circular"].to_numpy()
     counts &= keep[table["row"].to_numpy()]
     return pa.table(columns | {"usual": usual, "concept": concept}).filter(counts)
+
+
+def _spelt_out(shard: Shard, glossary: Glossary) -> pa.Table:
+    """The long forms that hold a short form of the glossary, with their keys before and after."""
+    acronyms = shard.candidates.definitions
+    literal, long = acronyms.long_keys().value, acronyms.long_keys(glossary)
+    counts = (
+        shard.keep[acronyms.table["row"].to_numpy()] & ~acronyms.table["is_circular"].to_numpy()
+    )
+    table = pa.table({"literal": literal, "long_key": long.value, "long_length": long.length})
+    return table.filter(counts & (literal != long.value))
