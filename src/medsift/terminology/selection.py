@@ -89,14 +89,17 @@ def usual_senses(
     """The lexicon's `UsualSense`: by the background, and by MeSH if it has the short form."""
     sense = background.usual_sense(short, long)
     entries = mesh.lexicon.find(short), mesh.lexicon.find(long)
-    named = np.flatnonzero(entries[0] >= 0)
-    of_short, of_long = (mesh.record[mesh.rows(each[named])] for each in entries)
+    of_short, of_long = np.full((2, len(short)), -1)
+    for concept, entry in zip((of_short, of_long), entries, strict=True):
+        concept[entry >= 0] = mesh.rows(entry[entry >= 0])
+    named = np.flatnonzero(of_short >= 0)
     is_descriptor = (
-        np.asarray(pc.list_value_length(mesh.concepts["tree_numbers"].take(of_short))) > 0
+        np.asarray(pc.list_value_length(mesh.concepts["tree_numbers"].take(of_short[named]))) > 0
     )
     sense[named[is_descriptor & (sense[named] == 0)]] = -1
-    sense[named[(of_short == of_long) & (entries[1][named] >= 0)]] = 1
-    return sense, np.where(entries[1] >= 0, mesh.rows(entries[1]), -1)
+    named = named[of_long[named] >= 0]
+    sense[named[mesh.record[of_short[named]] == mesh.record[of_long[named]]]] = 1
+    return sense, of_long
 
 
 def _link(forms: pa.Table, mesh: Thesaurus) -> Ints:
@@ -107,12 +110,12 @@ def _link(forms: pa.Table, mesh: Thesaurus) -> Ints:
     entry = mesh.choose(entry[found], text)
     # What the corpus says that an acronym means goes before what MeSH says.
     is_defined = (forms["key"].to_numpy() != forms["literal"].to_numpy())[found]
-    sound = (entry >= 0) & ~(is_defined & matches(text, _BARE_ACRONYM))
-    doubtful = np.flatnonzero(sound & _may_mean_otherwise(text, entry, mesh))
-    sound[doubtful] = ConceptLinker(mesh).trusts(text.take(doubtful))
+    fits = (entry >= 0) & ~(is_defined & matches(text, _BARE_ACRONYM))
+    found, entry, text = found[fits], entry[fits], text.filter(fits)
     concept = np.full(len(forms), -1, np.int32)
-    concept[found[doubtful]] = REFUSED
-    concept[found[sound]] = mesh.rows(entry[sound])
+    concept[found] = mesh.rows(entry)
+    doubtful = _may_mean_otherwise(text, entry, mesh)
+    concept[found[doubtful][~ConceptLinker(mesh).trusts(text.filter(doubtful))]] = REFUSED
     return concept
 
 
