@@ -51,7 +51,7 @@ def annotate(
     tagged = list(zip(documents.tokens(), definitions, species, strict=True))
     found = [SCHEMA.empty_table()]
     if "term" in kinds:
-        found.append(term_spans(tagged, thesauri[0]))
+        found.append(term_spans(tagged, thesauri[0] if mesh else None))
     if "acronym" in kinds:
         found += map(acronym_spans, shards, definitions)
     if "concept" in kinds:

@@ -153,10 +153,13 @@ class KeyedText:
         goes_on = np.append(sentence[1:] == sentence[:-1], False)[: len(token)]
         return cls(keys, word.take(token).astype(np.intp), token, goes_on)
 
-    def match(self, lexicon: Lexicon) -> Matches:
-        """All ranges grow together, a token at a time, while some name begins as they do."""
+    def match(self, lexicon: Lexicon, may_start: Bools | bool = True) -> Matches:
+        """All ranges grow together, a token at a time, while some name begins as they do.
+
+        `may_start` can say, for each of `keys`, whether a range may start with it.
+        """
         word, values, shifts = self.word, self.keys.value, self.keys.shift()
-        first = np.flatnonzero(lexicon.may_begin(values).take(word))
+        first = np.flatnonzero((lexicon.may_begin(values) & may_start).take(word))
         newest = word.take(first)
         value, shift, entry = values.take(newest), shifts.take(newest), lexicon.find(values)
         entry = entry.take(newest)

@@ -46,13 +46,27 @@ def token_ranges(tokens: Tokens, spans: pa.Table) -> tuple[Ints, Ints]:
     return np.maximum(first, offsets_of(tokens.lengths)[row]), stop
 
 
-def split_words(tokens: Tokens, piece: re.Pattern[str], whole: str = "^[A-Za-z][a-z]*$") -> Tokens:
+def split_words(tokens: Tokens, piece: re.Pattern[str]) -> Tokens:
     """The same text with a token for each piece of a word, so that a name may be part of one.
 
-    The matches of `piece` must cover each word. Words that match `whole` are spared the search.
+    The matches of `piece` must cover each word. A plain word is never cut.
     """
-    is_cut = ~matches(tokens.words, whole)
-    cut = pa.array(map(piece.findall, tokens.words.filter(is_cut).to_pylist()), pa.list_(pa.utf8()))
+    is_cut = ~matches(tokens.words, "^[A-Za-z][a-z]*$")
+    pieces = map(piece.findall, tokens.words.filter(is_cut).to_pylist())
+    return _in_pieces(tokens, is_cut, pa.array(pieces, pa.list_(pa.string())))
+
+
+def split_at_signs(tokens: Tokens, signs: str) -> Tokens:
+    """`split_words` with each of these signs as a piece, which Arrow does several times faster."""
+    is_cut = matches(tokens.words, f"[{signs}]")
+    words = tokens.words.filter(is_cut)
+    for sign in signs:
+        words = pc.replace_substring(words, sign, f"\n{sign}\n")
+    words = pc.ascii_trim(pc.replace_substring(words, "\n\n", "\n"), "\n")
+    return _in_pieces(tokens, is_cut, pc.split_pattern(words, "\n"))
+
+
+def _in_pieces(tokens: Tokens, is_cut: Bools, cut: pa.ListArray) -> Tokens:
     vocabulary = pc.dictionary_encode(pa.concat_arrays([tokens.words.filter(~is_cut), cut.values]))
     uncut, bounds = np.count_nonzero(~is_cut), cut.offsets.to_numpy()
     first, count = np.cumsum(~is_cut) - 1, np.ones(len(is_cut), np.intp)

@@ -12,6 +12,7 @@ from medsift.annotation.concepts.text import Text
 from medsift.core.arrays import Bools, Column, Ints, encode, find, owners, ranges, substitute
 from medsift.ontology.lexicon import Lexicon
 from medsift.text.atoms import WORDS
+from medsift.text.stop_words import STOP_WORDS
 
 MIN_LIKENESS = 0.4  # Of a long form to a heading, as the share of the shorter one's letter triples.
 
@@ -57,17 +58,20 @@ def with_short_forms(
 
 def _uses(text: Text, definitions: pa.Table) -> _Uses:
     """Where each document has a short form of its own, in the same case and in either number."""
-    shorts = definitions["short"].combine_chunks()
+    encoded = pc.dictionary_encode(definitions["short"].combine_chunks())
+    shorts, short = encoded.dictionary, encoded.indices.to_numpy()
     lexicon = Lexicon.of(shorts, np.zeros(len(shorts), np.int32))
     defined = definitions["row"].to_numpy().astype(np.int64) << 32
-    first, stop, entry = text.keyed.match(lexicon)
+    first, stop, entry = text.keyed.match(lexicon, text.may_start(STOP_WORDS))
     here = text.document(first).astype(np.int64) << 32
-    definition = find(here | entry, defined | lexicon.find(WORDS.keys(shorts).value))
+    definition = find(here | entry, defined | lexicon.find(WORDS.keys(shorts).value)[short])
     first, stop, definition = (it[definition >= 0] for it in (first, stop, definition))
 
     number, examples = text.distinct(first, stop)
     spellings = _letters(text.written(first[examples], stop[examples]))
-    keep = find(spellings, spellings)[number] == find(_letters(shorts), spellings)[definition]
+    keep = (
+        find(spellings, spellings)[number] == find(_letters(shorts), spellings)[short[definition]]
+    )
     keep[keep] = stop[keep] > np.append(0, np.maximum.accumulate(stop[keep])[:-1])
     return _Uses(first[keep], stop[keep], definition[keep])
 

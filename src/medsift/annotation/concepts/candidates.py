@@ -22,9 +22,10 @@ LONGEST_PART = 3  # Words in a part of a name that is written apart from the res
 LONGEST_LIST = 4
 
 _COLUMNS = ["id", "name", "type", "tree_numbers", "preferred"]
+_NEVER_FIRST = ("an", "the", "The", "and", "or", "of", "with", "for", "was", "were", "is", "that")
 # Keys ignore spaces, so "in a" would be InAs. Nor is a number, "Fig." or half a bracket a name.
 _NO_NAME = (
-    r"^(?:a|[Aa]n|[Tt]he|and|or|of|not|after|to|up) |^A (?:[a-z]|\d{1,3}$)"
+    r"^(?:a|An|not|after|to|up) |^A (?:[a-z]|\d{1,3}$)"
     r"|^(?i:in|at|on|as|by|no) .{1,3}$|^\w{1,3} [a-z]$|^\w{1,2} [a-z]{2,3}$|^\PL*$|\.$| \([^)]*$"
 )
 
@@ -133,7 +134,9 @@ class _Parted(NamedTuple):
 
 
 def find_candidates(text: Text, vocabulary: Vocabulary) -> tuple[Candidates, Readings]:
-    found = [text.keyed.match(it.lexicon) for it in (vocabulary.listed, vocabulary.learned)]
+    may_start = text.may_start(_NEVER_FIRST)
+    thesauri = vocabulary.listed, vocabulary.learned
+    found = [text.keyed.match(it.lexicon, may_start) for it in thesauri]
     codes = np.sort(np.concatenate([_order(it.first, it.stop) for it in found]), kind="stable")
     codes = codes[np.diff(codes, prepend=-1) > 0]
     first, stop = codes >> 16, (codes >> 16) + (0xFFFF - (codes & 0xFFFF))

@@ -1,6 +1,6 @@
 """Tokens as the concept linker reads them: cut at hyphens, and without their punctuation."""
 
-import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,11 +11,10 @@ from medsift.core.arrays import Bools, Ints, among, encode, matches
 from medsift.ontology.lexicon import KeyedText
 from medsift.text.atoms import WORDS
 from medsift.text.keys import paired
-from medsift.text.spans import split_words
+from medsift.text.spans import split_at_signs
 from medsift.text.tokens import Tokens
 
 _JOINERS = "-/:‐‑‒–—−"
-_PIECE = re.compile(f"[{_JOINERS}]|[^{_JOINERS}]+")
 
 
 @dataclass(frozen=True)
@@ -27,7 +26,7 @@ class Text:
 
     @classmethod
     def of(cls, tokens: Tokens) -> "Text":
-        pieces = split_words(tokens, _PIECE, whole=f"^[^{_JOINERS}]*$")
+        pieces = split_at_signs(tokens, _JOINERS)
         keys, word = WORDS.token_keys(pieces.words, pieces.word)
         return cls(pieces, KeyedText.of(keys, word, pieces.sentence))
 
@@ -53,6 +52,12 @@ class Text:
     def is_one_of(self, *words: str) -> Bools:
         """Per place."""
         return among(self.pieces.words, words).take(self.word)
+
+    def may_start(self, never: Collection[str]) -> Bools:
+        """For `KeyedText.match`: any word but these."""
+        may_start = np.ones(len(self.keyed.keys.value), bool)
+        may_start[: len(self.pieces.words)] = ~among(self.pieces.words, never)
+        return may_start
 
     def sign_after(self, places: Ints, pattern: str) -> Bools:
         """Whether the piece after each place is a sign that matches."""
