@@ -44,12 +44,15 @@ class Background:
         place = find(WORDS.keys(words).value, self._word_keys)
         return {name: np.append(self.words[name].to_numpy(), 0.0)[place] for name in WORD_COUNTS}
 
-    def specificity(self, keys: Hashes, documents: Ints, corpus_size: int) -> Floats:
-        """log2 of how many times more documents have each term than the background predicts.
+    def documents(self, keys: Hashes) -> Floats:
+        """How many of the background's documents have each term."""
+        return np.append(self.terms["documents"].to_numpy(), UNSEEN)[find(keys, self._term_keys)]
+
+    def specificity(self, known: Floats, documents: Ints, corpus_size: int) -> Floats:
+        """log2 of how many times more documents have each term than its `known` ones predict.
 
         One document is added on both sides, so that a term seen once or twice stays near 0.
         """
-        known = np.append(self.terms["documents"].to_numpy(), UNSEEN)[find(keys, self._term_keys)]
         return np.asarray(np.log2((documents + 1) / (known * corpus_size / self.size + 1)))
 
     @cached_property

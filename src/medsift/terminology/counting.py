@@ -108,7 +108,7 @@ def count_terms(
         passes = _Passes(shards, Glossary.of(acronyms), database, folder, workers)
         frequent = passes.frequent(mesh, background, least)
         forms = passes.written(_may_be_terms(frequent))
-        selection = select_terms(forms, frequent, mesh, background.units, least, settings.variants)
+        selection = select_terms(forms, frequent, mesh, background, least, settings.variants)
         counts, examples, kinds = passes.occurrences(selection)
 
     terms = selection.terms
@@ -121,7 +121,7 @@ def count_terms(
         "words": words,
         "c_value": c_values(words, frequency, counts["nested"], counts["longer_terms"]),
         "specificity": background.specificity(
-            terms["key"].to_numpy(), counts["documents"], documents
+            terms["background"].to_numpy(), counts["documents"], documents
         ),
         "trend": pa.array(trend, mask=np.isnan(trend)),
     }

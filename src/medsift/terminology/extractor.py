@@ -67,7 +67,7 @@ class TermExtractor:
         thesaurus, make_placer = mesh or Mesh(bundled_mesh(), bundled_placer)
         background = bundled_background()
         with ThreadPoolExecutor(1) as pool:
-            placer = pool.submit(make_placer) if make_placer else None
+            placer = pool.submit(make_placer) if make_placer and PLACED else None
             counted = count_terms(
                 shards, self.settings, thesaurus, background, tally, workers, scratch
             )
@@ -79,7 +79,7 @@ class TermExtractor:
 
         examples = counted.examples.of(listed)
         columns = {name: each[name] for each in (terms, examples) for name in each.column_names}
-        columns |= _mesh_columns(terms, counted.selection.linked, thesaurus)
+        columns |= _mesh_columns(terms, counted.selection.heads, thesaurus)
         schema = SCHEMA.with_metadata({"min_frequency": str(counted.min_frequency)})
         self.terms_ = pa.table([columns[name] for name in SCHEMA.names], schema=schema)
         if placer:
@@ -138,10 +138,10 @@ class TermExtractor:
             self.terms_ = self.terms_.set_column(SCHEMA.get_field_index(name), name, column)
 
 
-def _mesh_columns(terms: pa.Table, linked: pa.Table, mesh: Thesaurus) -> dict[str, pa.ChunkedArray]:
+def _mesh_columns(terms: pa.Table, heads: pa.Table, mesh: Thesaurus) -> dict[str, pa.ChunkedArray]:
     concept = terms["concept"].to_numpy()
     head = np.full(len(concept), -1)
-    head[concept < 0] = _heads(terms["term"].combine_chunks().filter(concept < 0), linked)
+    head[concept < 0] = _heads(terms["term"].combine_chunks().filter(concept < 0), heads)
 
     def column(name: str, rows: Ints) -> pa.ChunkedArray:
         return mesh.concepts[name].take(pa.array(rows, mask=rows < 0)).fill_null("")
@@ -154,9 +154,9 @@ def _mesh_columns(terms: pa.Table, linked: pa.Table, mesh: Thesaurus) -> dict[st
     }
 
 
-def _heads(names: pa.StringArray, linked: pa.Table) -> Ints:
+def _heads(names: pa.StringArray, heads: pa.Table) -> Ints:
     """The concept of each name's longest ending that MeSH has, or -1."""
-    known, concepts = pc.utf8_lower(linked["text"].combine_chunks()), linked["concept"].to_numpy()
+    known, concepts = pc.utf8_lower(heads["text"].combine_chunks()), heads["concept"].to_numpy()
     head = np.full(len(names), -1)
     left = np.flatnonzero(~matches(names, f" ({'|'.join(LINKS)}|for|with|by|on|from) "))
     rest = pc.utf8_lower(names.take(left))

@@ -25,6 +25,7 @@ COUNTS = ("frequency", "documents", "alone", "in_name", "reworded", "dated", "ye
 EXAMPLE_TOKENS = range(10, 41)  # The length of sentence that is preferred.
 EXAMPLE_REACH = 80  # Tokens on either side of the term, past which a sentence is cut.
 TREND_PRIOR = 10  # Documents of the corpus's mean year that are added to each term's own.
+TREND_SPREAD = 0.5  # The standard deviation of a normal prior on the slope.
 
 _LENGTHS = 256  # More than any occurrence's.
 _LETTERS = np.cumprod(np.full(256, BASE, np.uint64)) * (np.arange(256) != ord(" "))
@@ -208,14 +209,25 @@ def trends(dated: Ints, year_sum: Ints, documents_by_year: Ints) -> Floats:
     """The yearly change in log2 of each term's share of the documents; NaN without two years.
 
     It is the slope of a Poisson regression, which depends on a term's documents only through
-    their mean year. Adding documents of the corpus's mean year shrinks a rare term's slope to 0.
+    their mean year. Two priors draw a rare term's slope to 0: one matters in a corpus of many
+    years, and the other in one of few.
     """
     years = np.flatnonzero(documents_by_year)
     if len(years) < 2:
         return np.full(len(dated), np.nan)
     centre = np.average(years, weights=documents_by_year[years])
-    mean = (year_sum - dated * centre) / (dated + TREND_PRIOR)
-    slopes = np.sinh(np.linspace(-7, 7, 2001)) / 50
+    slopes = np.sinh(np.linspace(-7, 7, 2**11 + 1)) / 50
     powers = np.outer(slopes, years - centre)
     weights = documents_by_year[years] * np.exp2(powers - powers.max(axis=1, keepdims=True))
-    return np.interp(mean, weights @ (years - centre) / weights.sum(axis=1), slopes)
+    mean_year = weights @ (years - centre) / weights.sum(axis=1)
+
+    def excess(place: Ints) -> Floats:
+        """It rises with the slope, and is 0 at the likeliest."""
+        expected = (dated + TREND_PRIOR) * mean_year[place] + dated * centre
+        return np.asarray(expected + slopes[place] / (TREND_SPREAD**2 * np.log(2)) - year_sum)
+
+    low = np.zeros(len(dated), np.intp)
+    for step in 2 ** np.arange(10, -1, -1):
+        low += step * (excess(low + step) <= 0)
+    below, above = excess(low), excess(low + 1)
+    return np.asarray(slopes[low] + np.diff(slopes)[low] * below / (below - above)).round(6)

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from medsift.annotation.concepts.linker import ConceptLinker
 from medsift.annotation.terms.runs import Kind
 from medsift.annotation.terms.stop_list import QUANTITIES
-from medsift.core.arrays import Bools, Ints, among, encode, find, matches
+from medsift.core.arrays import Bools, Floats, Ints, among, encode, find, matches
 from medsift.ontology.thesaurus import Form, Thesaurus, has
 from medsift.terminology.background import Background
 from medsift.terminology.forms import choose_names, list_variants, sums
@@ -32,21 +32,21 @@ UNIT_SHOWN = 0.1
 
 REFUSED = -2  # MeSH has the name, but probably in another sense.
 
-_BARE_ACRONYM = r"^[^a-z ]{1,5}s?$"
-_TWO_LETTERS = r"^\pL[./&-]?\pL?\.?$|^\p{Lu}\p{Lu}s$"
+_BARE_ACRONYM = r"^[^ ]{1,5}s?$"
+_TWO_LETTERS = r"^\pL[./&-]?\pL?\.?$|^\p{Lu}\p{Lu}s$|^(\pL\. ?)+$"
 
 
 class Selection(NamedTuple):
-    terms: pa.Table  # term, variants, key (of the name shown), concept (a row of MeSH), is_name.
+    terms: pa.Table  # term, variants, key (of the name shown), concept (a row of MeSH) and so on.
     keys: pa.Table  # key, its `row` of `terms`, and is_unit: its linked forms count.
-    linked: pa.Table  # text, concept: every form that MeSH has, listed or not.
+    heads: pa.Table  # text, concept: the names in MeSH that a longer term may go under.
 
 
 def select_terms(
     forms: pa.Table,
     frequent: pa.Table,
     mesh: Thesaurus,
-    known_units: Hashes,
+    background: Background,
     min_frequency: int,
     variants: bool,
 ) -> Selection:
@@ -55,7 +55,7 @@ def select_terms(
     normalised = forms["literal"].to_numpy() if variants else WORDS.keys(text).value
     forms = forms.append_column("normalised", [normalised])
     forms = forms.append_column("concept", [_link(forms, mesh)])
-    forms = forms.filter(_admitted(forms, known_units, frequent))
+    forms = forms.filter(_admitted(forms, background.units, frequent))
 
     key, first = encode(forms["key"].to_numpy())
     concept = _commonest_concepts(forms, key)
@@ -71,6 +71,7 @@ def select_terms(
             "variants": list_variants(forms, term),
             "key": forms["normalised"].take(names),
             "concept": concept.take(key.take(names)),
+            "background": _background_documents(forms, term, names, background),
         }
     )
     is_name = (terms["concept"].to_numpy() >= 0) | (sums(forms, "definitions", term) > 0)
@@ -79,8 +80,8 @@ def select_terms(
     row = (np.cumsum(listed, dtype=np.int32) - 1).take(term[first])
     is_unit = np.bincount(key, forms["is_linked"].to_numpy()) > 0
     keys = pa.table({"key": forms["key"].take(first), "row": row, "is_unit": is_unit})
-    linked = pa.table({"text": text, "concept": concept.take(key)}).filter(concept.take(key) >= 0)
-    return Selection(terms.filter(listed), keys.filter(listed[term[first]]), linked)
+    heads = _heads(forms, concept.take(key), mesh)
+    return Selection(terms.filter(listed), keys.filter(listed[term[first]]), heads)
 
 
 def usual_senses(
@@ -126,6 +127,7 @@ def _may_mean_otherwise(text: pa.StringArray, entry: Ints, mesh: Thesaurus) -> B
     is_heading = has(mesh.forms(entry), Form.HEADING) & is_descriptor
     is_word = matches(text, "^[A-Za-z][a-z]{1,14}$") & ~among(concepts["type"], ["organism"])
     is_code = matches(text, r"^\pL{1,4}-?\d$") | matches(text, "^.{1,5}$") & ~is_descriptor
+    is_code |= matches(text, "^[A-Za-z][A-Z][A-Za-z]{0,2}$")
     return np.asarray(~is_heading & (is_word | is_code))
 
 
@@ -203,6 +205,32 @@ def _merge_look_alikes(
     merged = np.empty_like(number)
     merged[order] = number
     return merged.take(term), names[order[first]]
+
+
+def _background_documents(
+    forms: pa.Table, term: Ints, names: Ints, background: Background
+) -> Floats:
+    """Per term: the most of any of its names. An acronym there may have another sense."""
+    counts = forms["key"].to_numpy() == forms["literal"].to_numpy()
+    counts[names] = True
+    documents = np.zeros(len(names))
+    np.maximum.at(
+        documents, term[counts], background.documents(forms["normalised"].to_numpy()[counts])
+    )
+    return documents
+
+
+def _heads(forms: pa.Table, concept: Ints, mesh: Thesaurus) -> pa.Table:
+    """The forms that are sure to mean their concept at the end of any phrase."""
+    is_acronym = forms["key"].to_numpy() != forms["literal"].to_numpy()
+    rows = np.flatnonzero((concept >= 0) & (forms["kind"].to_numpy() != Kind.REWORDED))
+    text = forms["text"].combine_chunks()
+    senses = pc.value_counts(text.filter(is_acronym))
+    ambiguous = senses.field("values").filter(pc.greater(senses.field("counts"), 1))
+    text = text.take(rows)
+    is_sure = matches(text, "...") & (find(text, ambiguous) < 0)
+    is_sure &= ~among(mesh.concepts["type"].take(concept[rows]), ["other"])  # "positive charge"
+    return pa.table({"text": text, "concept": concept[rows]}).filter(is_sure)
 
 
 def _listed(terms: pa.Table, forms: pa.Table, term: Ints) -> Bools:

@@ -6,6 +6,7 @@ import pytest
 
 from medsift import extract_terms
 from medsift.api.terms import find_shards
+from medsift.terminology import extractor
 from medsift.terminology.extractor import TermExtractor
 from medsift.terminology.occurrences import trends
 
@@ -100,6 +101,7 @@ def test_terms_and_their_links(terms, term, descriptor):
         ("We saw an effect of treatment.", {"effect", "treatment"}),
         ("We saw poor quality of life scores.", {"quality of life"}),
         ("We treated head and neck cancer.", {"head and neck cancer"}),
+        ("We gave iodine at 5 MBq/kg and 20 cells/mm2.", {"iodine"}),
         ("We used in vitro fertilization in vivo.", {"in vitro fertilization"}),
         ("The risk rose (adjusted OR 2.1, 95% CI 1.1-3.0) in March 2020.", {"risk"}),
     ],
@@ -151,6 +153,23 @@ def test_a_term_that_mesh_lacks_goes_under_its_head(terms):
     assert (terms.broader[terms.mesh != ""] == "").all()
 
 
+def test_the_model_places_the_best_terms_that_mesh_lacks(monkeypatch):
+    monkeypatch.setattr(extractor, "PLACED", 1)
+    texts = ["We gave zorbimycin, an antibiotic."] * 3 + ["We saw zorbitis."]
+    terms = extract_terms(texts).set_index("term")
+
+    assert terms.type["zorbimycin"] != ""
+    assert terms.broader["zorbimycin"].startswith("D")
+    assert terms.broader["zorbitis"] == ""
+
+
+def test_general_phrases_come_after_the_domain_terms_that_mesh_lacks():
+    phrases = ["mean age", "cancer patients", "primary outcome", "group A", "tumor spheroids"]
+    terms = extract_terms([f"We studied the {phrase}." for phrase in phrases] * 3)
+
+    assert terms.term[terms.mesh == ""].iloc[0] == "tumor spheroids"
+
+
 def test_specificity_is_high_for_what_medline_seldom_says():
     terms = extract_terms(["The patients took vismodegib.", "It rained."] * 50).set_index("term")
 
@@ -163,7 +182,7 @@ def test_trend_follows_the_years_and_shrinks_small_counts():
     rows += [("We saw aspirin.", 2010), ("We saw aspirin.", None)]
     trend = extract_terms(pd.DataFrame(rows, columns=["abstract", "year"])).set_index("term").trend
 
-    assert trend["aspirin"] < -1 < 0 < trend["warfarin"] < 0.2 < 1 < trend["heparin"]
+    assert trend["aspirin"] < -0.8 < 0 < trend["warfarin"] < 0.2 < 0.8 < trend["heparin"]
     assert trend["insulin"] == pytest.approx(0, abs=1e-6)
     assert extract_terms(["We saw aspirin."]).trend.isna().all()
 

@@ -35,6 +35,7 @@ _AMOUNT = (
     r"|^[\d.,x×/-]+(fold|year|month|week|day|hour|min|h|mm|cm|nm|mg|ml|kg|bp|kb|kda?"
     r"|st|nd|rd|th|point|item)s?($|-)|^(mg|ml|mmol|[mnpµμ]?(g|mol)|microg|i?u)/|^(https?|www)\b"
     r"|^(?-i:[kmµμ]?[gL]|ml|[cm]?m|mol|ha?|min|s|d|day|yr)[-−–][123]$"
+    r"|(?-i:/([kmµμnd]?[gL]|[mdµμ]l|min|h|s|day|week|year|[cm]?m[23²³]|[mµμ]?mol))$"
 )
 _INDEX = r"^([1-9]\d{0,2}|[IVX]+|[a-z])$"
 _YEAR = r"^20[0-4]\d$"
