@@ -1,22 +1,23 @@
 """Terminology beside JATE, pyate and the bare counting of words."""
 
+import json
 import os
 import subprocess
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from sklearn.feature_extraction.text import CountVectorizer
 
 from benchmarks.inputs import abstracts_in, nlm_files, plant_files
-from benchmarks.pipeline import run_cold
+from benchmarks.pipeline import ROOT, run_cold
 from benchmarks.term_gold import genia
 from benchmarks.timing import seconds
-from medsift import api, extract_terms
+from medsift import extract_terms
 
 
 def measure(data):
     texts, _ = genia(data)
-    api.bundled_mesh.cache_clear()
     ours = {
         "API, first call": seconds(lambda: extract_terms(texts), repeats=1),
         "API, later calls": seconds(lambda: extract_terms(texts)),
@@ -30,7 +31,8 @@ def measure(data):
         "NLM": nlm_files(),
         "plants": plant_files(data),
     }
-    return rows + [each for name, files in corpora.items() for each in beside_counting(name, files)]
+    rows += [each for name, files in corpora.items() for each in beside_counting(name, files)]
+    return [*rows, one_more_file(data)]
 
 
 def beside_counting(name, files):
@@ -43,6 +45,23 @@ def beside_counting(name, files):
         ),
     }
     return [row(name, texts, way, ours[way], "CountVectorizer", counting) for way in ours]
+
+
+def one_more_file(data):
+    """Adding the 976 yeast abstracts to a finished study, beside that study's cold run."""
+    files = plant_files(data)
+    with TemporaryDirectory() as folder:
+        study = Path(folder, "study.json")
+        command = [sys.executable, "-m", "snakemake", "terms", "--cores", "2", "-d", folder]
+
+        def run(corpus):
+            study.write_text(json.dumps({"corpus": corpus}, default=str))
+            line = [*command, "--configfile", study]
+            subprocess.run(line, cwd=ROOT, check=True, capture_output=True)
+
+        cold = seconds(lambda: run(files), repeats=1)
+        added = seconds(lambda: run([*files, data / "yeast/abstracts.tsv.gz"]), repeats=1)
+    return row("plants", abstracts_in(files), "snakemake, one more file", added, "cold run", cold)
 
 
 def peer_seconds(peer, texts):

@@ -11,11 +11,10 @@ from medsift.annotation.acronyms.spans import acronym_spans
 from medsift.annotation.acronyms.species import find_species
 from medsift.annotation.concepts.linker import ConceptLinker
 from medsift.api.abstracts import Documents, Texts
-from medsift.api.terms import term_spans
+from medsift.api.terms import load_mesh, term_spans
 from medsift.core.errors import InputError
-from medsift.io.readers.mesh import read_mesh
 from medsift.io.readers.obo import read_obo
-from medsift.ontology.thesaurus import Thesaurus, bundled_mesh
+from medsift.ontology.thesaurus import Thesaurus
 from medsift.text.spans import KINDS, SCHEMA, merge_spans
 from medsift.text.tokens import Tokens
 
@@ -38,7 +37,8 @@ def annotate(
     kinds = {kinds} if isinstance(kinds, str) else set(kinds)
     if unknown := kinds - set(KINDS):
         raise InputError("kinds", f"holds {min(unknown)!r}", f"Choose from {', '.join(KINDS)}")
-    thesauri = [Thesaurus.of_mesh(read_mesh(*files)) if (files := _paths(mesh)) else bundled_mesh()]
+    edition = load_mesh(mesh)
+    thesauri = [edition.thesaurus]
     if files := _paths(ontologies):
         thesauri.append(Thesaurus.of_obo(term for path in files for term in read_obo(path)))
 
@@ -51,7 +51,7 @@ def annotate(
     tagged = list(zip(documents.tokens(), definitions, species, strict=True))
     found = [SCHEMA.empty_table()]
     if "term" in kinds:
-        found.append(term_spans(tagged, thesauri[0] if mesh else None))
+        found.append(term_spans(tagged, edition))
     if "acronym" in kinds:
         found += map(acronym_spans, shards, definitions)
     if "concept" in kinds:

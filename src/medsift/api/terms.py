@@ -27,7 +27,7 @@ MeshFiles = str | Path | Iterable[str | Path] | None
 def extract_terms(texts: Texts, mesh: MeshFiles = None, **settings: Any) -> pd.DataFrame:
     """The ranked terms, with the columns of terms.tsv. `settings` are a study's `terms`."""
     documents, options = Documents.of(texts), load_settings({"terms": settings}).terms
-    extractor = TermExtractor(options).fit(find_shards(documents, options), _mesh(mesh))
+    extractor = TermExtractor(options).fit(find_shards(documents, options), load_mesh(mesh))
     return documents.frame(extractor.terms_, "example_document")
 
 
@@ -55,20 +55,21 @@ def find_shards(texts: Texts | Documents, settings: TermSettings | None = None) 
 
 
 def term_spans(
-    shards: Iterable[tuple[Tokens, pa.Table, pa.Table]], mesh: Thesaurus | None = None
+    shards: Iterable[tuple[Tokens, pa.Table, pa.Table]], mesh: Mesh | None = None
 ) -> pa.Table:
     """The outermost terms of shards that are given as tokens, definitions and species."""
     extractor, found = TermExtractor(), []
     for tokens, definitions, species in shards:
         candidates = find_candidates(tokens, definitions, species, extractor.settings)
         found.append(Shard.of_all(tokens, candidates))
-    extractor.fit(found, Mesh(mesh) if mesh else None)
+    extractor.fit(found, mesh)
     return pa.concat_tables(map(extractor.spans, found))
 
 
-def _mesh(files: MeshFiles) -> Mesh | None:
+def load_mesh(files: MeshFiles) -> Mesh:
+    """MeSH from these files, or else the bundled one."""
     if not files:
-        return None
+        return Mesh.bundled()
     paths = [files] if isinstance(files, str | Path) else files
     records = read_mesh(*(Path(path).expanduser() for path in paths))
     return Mesh(Thesaurus.of_mesh(records), lambda: Placer(records))

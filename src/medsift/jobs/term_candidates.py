@@ -73,15 +73,19 @@ def _with_acronyms(tokens: Path, paths: list[Path]) -> Iterator[tuple[Tokens, li
 
 
 def _find(settings: TermSettings, shard: tuple[Tokens, list[pa.Table]]) -> pa.RecordBatch:
-    found = find_candidates(shard[0], *shard[1], settings=settings)
+    tokens, (definitions, species) = shard
+    found = find_candidates(tokens, definitions, species, settings)
     return pa.record_batch(dict(_cells(found, "")))
 
 
 def _cells(part: Any, name: str) -> Iterator[tuple[str, pa.ListArray]]:
     """Each array or table within nested records, as one cell under a name such as ".forms.kind"."""
     if isinstance(part, np.ndarray | pa.Table):
-        is_table = isinstance(part, pa.Table)
-        values = part.to_struct_array().combine_chunks() if is_table else pa.array(part)
+        values = (
+            pa.array(part)
+            if isinstance(part, np.ndarray)
+            else part.to_struct_array().combine_chunks()
+        )
         yield name, pa.ListArray.from_arrays([0, len(values)], values)
     else:
         for field in type(part).__annotations__:

@@ -1,6 +1,6 @@
 """The jobs that turn the batches' candidates into ranked terms, their spans, and gene features."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -44,7 +44,7 @@ def write_terms(
     extractor = TermExtractor(options)
     vocabulary = Mesh(Thesaurus.load(thesaurus), lambda: Placer(pq.ParquetFile(mesh).read()))
     extractor.fit(shards, vocabulary, counts, workers, scratch=keys_of_terms.parent)
-    writes = [
+    writes: list[Callable[[], None]] = [
         lambda: write_tsv(extractor.terms_, tsv),
         lambda: pq.write_table(extractor.terms_, terms, use_dictionary=["type"]),
         lambda: pq.write_table(extractor.acronyms_, lexicon),

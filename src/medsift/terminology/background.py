@@ -57,7 +57,7 @@ class Background:
 
     @cached_property
     def units(self) -> Hashes:
-        return self._term_keys[self.terms["is_unit"].to_numpy()]
+        return self._term_keys.compress(self.terms["is_unit"].to_numpy())
 
     def usual_sense(self, short: Hashes, long: Hashes) -> Ints:
         """1 for a known sense of a short form, -1 if only others are known, and otherwise 0."""

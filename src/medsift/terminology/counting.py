@@ -109,6 +109,7 @@ def count_terms(
         frequent = passes.frequent(mesh, background, least)
         forms = passes.written(_may_be_terms(frequent))
         selection = select_terms(forms, frequent, mesh, background, least, settings.variants)
+        del forms
         counts, examples, kinds = passes.occurrences(selection)
 
     terms = selection.terms
@@ -134,6 +135,7 @@ def count_terms(
 @contextmanager
 def _workspace(workers: int, scratch: Path | None) -> Iterator[tuple[DuckDBPyConnection, Path]]:
     with connect(workers, scratch) as database, TemporaryDirectory(None, ".keys-", scratch) as keys:
+        database.execute("SET memory_limit = '1GB'")  # The terms need the rest.
         yield database, Path(keys)
 
 
@@ -163,7 +165,7 @@ class _Passes:
 
     def occurrences(self, selection: Selection) -> tuple[dict[str, Ints], BestExamples, pa.Table]:
         names = selection.terms["term"].combine_chunks()
-        counts = {
+        counts: dict[str, Ints] = {
             name: np.zeros(len(names), np.int64) for name in (*COUNTS, "nested", "longer_terms")
         }
         examples, kinds = BestExamples.for_terms(len(names)), []

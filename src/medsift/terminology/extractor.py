@@ -42,7 +42,11 @@ class Mesh(NamedTuple):
     """One edition of MeSH, to link terms to and to place the others in."""
 
     thesaurus: Thesaurus
-    placer: Callable[[], Placer] | None = None  # Without it, a term goes under its head.
+    placer: Callable[[], Placer]  # It is built while the terms are counted.
+
+    @classmethod
+    def bundled(cls) -> "Mesh":
+        return cls(bundled_mesh(), bundled_placer)
 
 
 @dataclass
@@ -64,10 +68,10 @@ class TermExtractor:
         scratch: Path | None = None,
     ) -> Self:
         """`shards` is read several times, so it is no iterator. Spills go under `scratch`."""
-        thesaurus, make_placer = mesh or Mesh(bundled_mesh(), bundled_placer)
+        thesaurus, make_placer = mesh or Mesh.bundled()
         background = bundled_background()
         with ThreadPoolExecutor(1) as pool:
-            placer = pool.submit(make_placer) if make_placer and PLACED else None
+            placer = pool.submit(make_placer) if PLACED else None
             counted = count_terms(
                 shards, self.settings, thesaurus, background, tally, workers, scratch
             )

@@ -95,9 +95,9 @@ class Reading:
         """Per form: it is the long form of a kept document's definition."""
         candidates = self.shard.candidates
         kept = self.shard.keep[candidates.definitions.table["row"].to_numpy()]
-        return np.append(np.zeros(len(candidates.forms.example), bool), kept) & (
-            self.kind == Kind.DEFINED.value
-        )
+        defined: Bools = self.kind == Kind.DEFINED.value
+        defined[len(candidates.forms.example) :] &= kept
+        return defined
 
     def nesting(self, term: Hashes, is_shorter: Bools, is_longer: Bools) -> pa.Table:
         """For the chosen forms: how often the `term` of one stands within that of another."""
@@ -122,7 +122,7 @@ def c_values(words: Ints, frequency: Ints, nested: Ints, longer_terms: Ints) -> 
 
 
 def count_words(texts: pa.StringArray) -> Ints:
-    return np.asarray(pc.count_substring(texts, " ")) + 1
+    return np.asarray(pc.add(pc.count_substring(texts, " "), 1))
 
 
 def sums(forms: pa.Table, name: str, term: Ints, which: Bools | bool = True) -> Ints:
@@ -154,7 +154,7 @@ def choose_names(forms: pa.Table, term: Ints, preferred: Bools | None = None) ->
     rank = is_plain * (1 + is_telling + np.where(full & is_spelt_out, 4, 2 * is_defined))
     if preferred is not None:
         rank[preferred[several] & is_plain] = 7
-    left = np.arange(len(term))
+    left: Ints = np.arange(len(term))
     for merit in (rank, uses, forms["inside"].to_numpy()):
         left = _best(left, merit[left], term)
     left = _best(left, -np.asarray(pc.count_substring_regex(text.take(left), "[A-Z][a-z]")), term)

@@ -15,7 +15,7 @@ from medsift.core.arrays import Floats, Ints, among, matches
 from medsift.core.bundled import DATA
 from medsift.terminology import selection
 from medsift.terminology.background import Background
-from medsift.terminology.general_words import HEADS, MODIFIERS
+from medsift.terminology.general_words import HEADS, MODIFIERS, SOURCES
 from medsift.terminology.occurrences import CONTEXTS
 from medsift.text.plurals import singulars
 
@@ -28,7 +28,7 @@ PROMINENCE = 0.25
 GENERALITY = 0.8
 PIECE = 0.5  # Against a term that mostly stands inside a longer name.
 # MeSH has most of the ordinary words that matter, so these count against what it lacks.
-GENERAL_HEAD, GENERAL_MODIFIER, PLAIN_WORD, CODE, REFUSED = 2.0, 1.0, 1.2, 2.0, 2.0
+GENERAL_HEAD, GENERAL_MODIFIER, PLAIN_WORD, CODE, REFUSED = 2.5, 1.2, 1.2, 2.0, 2.0
 _LABELS = "type|group|stage|grade|phase|class|level|study|experiment|model|degrees?"
 
 _SHARES = (*CONTEXTS, "alone", "in_name", "reworded")
@@ -52,6 +52,7 @@ def _dullness(terms: pa.Table, evidence: dict[str, Floats]) -> Floats:
     shown = terms["term"].combine_chunks()
     is_word = matches(shown, "^[A-Za-z][a-z-]*$")
     is_code = matches(shown, f"^.{{1,3}}$|^(?i:{_LABELS}) \\w{{1,3}}$")
+    is_code |= matches(shown, SOURCES)
     dullness = (
         GENERAL_HEAD * evidence["general_head"] + GENERAL_MODIFIER * evidence["general_modifier"]
     )

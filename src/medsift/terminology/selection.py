@@ -33,7 +33,8 @@ UNIT_SHOWN = 0.1
 REFUSED = -2  # MeSH has the name, but probably in another sense.
 
 _BARE_ACRONYM = r"^[^ ]{1,5}s?$"
-_TWO_LETTERS = r"^\pL[./&-]?\pL?\.?$|^\p{Lu}\p{Lu}s$|^(\pL\. ?)+$"
+# Too short to name anything unless spelt out or in MeSH: "OR", "N/A", "H. G.", "T1".
+_TWO_LETTERS = r"^\pL[./&-]?\pL?\.?$|^\p{Lu}\p{Lu}s$|^(\pL\. ?)+$|^\pL[ (-]?\d\)?$|^\d-?\pL$"
 
 
 class Selection(NamedTuple):
@@ -154,9 +155,9 @@ def _behaves_as_unit(linked: pa.Table, frequent: pa.Table) -> Bools:
     key, first = encode(linked["key"].to_numpy())
     frequency, text = sums(linked, "frequency", key), linked["text"].combine_chunks().take(first)
     freedom = np.minimum(sums(linked, "opens", key), sums(linked, "closes", key))
-    tried = (frequency >= UNIT_FREQUENCY) & (freedom >= UNIT_FREEDOM * frequency)
-    tried &= (linked["key"].to_numpy() == linked["literal"].to_numpy())[first]
-    tried = np.flatnonzero(tried & matches(text, "^[^ ]+ of [^ ]+( [^ ]+)?$"))
+    is_likely = (frequency >= UNIT_FREQUENCY) & (freedom >= UNIT_FREEDOM * frequency)
+    is_likely &= (linked["key"].to_numpy() == linked["literal"].to_numpy())[first]
+    tried = np.flatnonzero(is_likely & matches(text, "^[^ ]+ of [^ ]+( [^ ]+)?$"))
     sides = pc.split_pattern(text.take(tried), " of ", max_splits=1).flatten()
     keys = WORDS.keys(sides)
     left, right = keys[np.arange(0, len(sides), 2)], keys[np.arange(1, len(sides), 2)]

@@ -42,7 +42,8 @@ class Context(IntFlag):
 
 def is_in(context: Ints, flags: Context) -> Bools:
     """Which contexts have all of these flags."""
-    return np.equal(context & flags.value, flags.value)
+    found: Bools = context & flags.value == flags.value
+    return found
 
 
 class Phrase(NamedTuple):
