@@ -20,8 +20,8 @@ seeds: 5
 
 # Terminology.
 terms:
-  # Which phrases are candidates: `nouns` is Noun+ Noun, `adjectives` is (Adj|Noun)+ Noun, and
-  # `prepositions` also allows one inner preposition.
+  # Which phrases are candidates. `nouns` is Noun+ Noun. `adjectives` is (Adj|Noun)+ Noun, and units
+  # such as quality of life. `prepositions` allows every phrase with one inner preposition.
   pattern: adjectives
   # The longest candidate, in words.
   max_words: 6
@@ -34,6 +34,9 @@ terms:
   variants: true
   # Further single words that no term may contain.
   stop_words: []
+  # How many of the best terms that MeSH lacks are placed in its tree by the placement model. The
+  # others go under the heading of their last words.
+  placed: 200
 
 # Gene mentions, classes, rankings and GO suggestions. Needs a corpus.
 genes:

@@ -10,8 +10,9 @@ from medsift.core.section import Section
 class TermSettings(Section):
     pattern: Literal["nouns", "adjectives", "prepositions"] = Field(
         default="adjectives",
-        description="Which phrases are candidates: `nouns` is Noun+ Noun, `adjectives` is "
-        "(Adj|Noun)+ Noun, and `prepositions` also allows one inner preposition.",
+        description="Which phrases are candidates. `nouns` is Noun+ Noun. `adjectives` is "
+        "(Adj|Noun)+ Noun, and units such as quality of life. `prepositions` allows every phrase "
+        "with one inner preposition.",
     )
     max_words: int = Field(default=6, ge=2, le=12, description="The longest candidate, in words.")
     min_frequency: int | None = Field(
@@ -27,4 +28,10 @@ class TermSettings(Section):
     )
     stop_words: list[Annotated[str, Field(pattern=r"^\S+$")]] = Field(
         default=[], description="Further single words that no term may contain."
+    )
+    placed: int = Field(
+        default=200,
+        ge=0,
+        description="How many of the best terms that MeSH lacks are placed in its tree by the "
+        "placement model. The others go under the heading of their last words.",
     )
