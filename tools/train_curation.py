@@ -1,9 +1,9 @@
-"""Fits the network that scores GO suggestions: python tools/train_curation.py RESULTS
+"""Fits the network that scores GO suggestions: python tools/train_curation.py ARABIDOPSIS HUMAN
 
-RESULTS is the folder of a finished Arabidopsis study. Only papers below LAST_PMID are read, and
-only the annotations that cite them, so that the later ones remain a test. At each of several
+The arguments are the results folders of the two studies. Of Arabidopsis only papers below LAST_PMID
+are read, and only the annotations that cite them, so that the later ones remain a test. At several
 earlier dates the network learns which candidates the following papers turned into annotations.
-It learns each date twice, once without citations, since many files of labels have none.
+Many files of labels cite no papers, so it also learns to restore hidden human annotations.
 """
 
 import sys
@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 import torch
 from torch.nn import functional
@@ -19,16 +20,17 @@ from medsift.core.arrays import find, ranges
 from medsift.core.bundled import DATA
 from medsift.genes.curation.candidates import Proposer
 from medsift.genes.curation.dated_test import citations, split_at
-from medsift.genes.curation.precedents import Precedents, pmid_numbers
+from medsift.genes.curation.precedents import Precedents, numbered, pmid_numbers
 from medsift.genes.curation.scoring import Network
 from medsift.genes.index import Index, Mentions
 from medsift.genes.search import GeneSpace
+from medsift.genes.sparse import stable_hash
 from medsift.jobs.token_store import read_tokens
 
 LAST_PMID = 25_000_000
-DATES = [(17_000_000, True), (19_500_000, True), (22_000_000, True)]
-DATES += [(18_500_000, False), (21_500_000, False)]  # False: without citations.
-WIDTHS, EPOCHS, GENES_AT_ONCE = (96, 32), 6, 24
+DATES = [(16_500_000, True), (18_500_000, True), (21_500_000, True), (19_500_000, False)]
+HIDDEN_SHARE, HUMAN_GENES = 0.2, 2500
+WIDTHS, EPOCHS, GENES_AT_ONCE = (48, 16), 4, 24
 
 
 def early_index(results):
@@ -44,7 +46,6 @@ def early_index(results):
 
 
 def examples_at(index, embedding, results, cut, with_citations):
-    """The candidates of the genes that gain an annotation, sorted by gene and term."""
     cited = citations(pq.read_table(results / "work/genes/annotations.parquet"))
     corpus = pq.read_table(results / "corpus.parquet", columns=["id"])["id"].combine_chunks()
     earlier, later = split_at(
@@ -53,7 +54,25 @@ def examples_at(index, embedding, results, cut, with_citations):
     if not with_citations:
         none = pa.array([[]] * len(earlier), earlier["pmids"].type)
         earlier = earlier.drop_columns("pmids").append_column("pmids", none)
-    later = later.filter(later["gene"].to_numpy() >= 0)
+    return examples(index, embedding, earlier, later.filter(later["gene"].to_numpy() >= 0))
+
+
+def hidden_examples(results):
+    """Some genes lose a share of their terms, under every evidence code."""
+    index = Index.load(results / "genes/index.zip")
+    labels = pq.read_table(results / "work/genes/annotations.parquet")
+    labels = labels.filter(labels["accepted"])
+    pair = stable_hash(pc.binary_join_element_wise(labels["gene"], labels["term"], " "))
+    chosen = np.random.default_rng(0).choice(len(index.ids), HUMAN_GENES, replace=False)
+    hidden = (pair % 100 < 100 * HIDDEN_SHARE) & np.isin(find(labels["gene"], index.ids), chosen)
+    later = numbered(index, labels.filter(hidden))
+    later = later.append_column("pmid", pa.repeat("", len(later)))
+    embedding = GeneSpace.load(results / "genes/space.zip").embedding
+    return examples(index, embedding, labels.filter(~hidden), later)
+
+
+def examples(index, embedding, earlier, later):
+    """The candidates of the genes that gain an annotation, sorted by gene and term."""
     gold = [
         later["gene"].to_numpy(),
         later["term"].to_numpy(),
@@ -122,11 +141,12 @@ def loss(support, attention, batch, opens_term):
     return (pooled.sum() + single) / GENES_AT_ONCE
 
 
-def main(results):
-    index, embedding = early_index(results)
-    names, sets = zip(*(examples_at(index, embedding, results, *it) for it in DATES), strict=True)
+def main(arabidopsis, human):
+    index, embedding = early_index(arabidopsis)
+    dated = [examples_at(index, embedding, arabidopsis, *it) for it in DATES]
+    names, sets = zip(*dated, hidden_examples(human), strict=True)
     train(names[0], sets).save(DATA / "curation_network.zip")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(*map(Path, sys.argv[1:]))

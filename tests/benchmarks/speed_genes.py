@@ -20,11 +20,12 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.inputs import abstracts_in, plant_files
 from benchmarks.pipeline import load_study, results_of, run_cold
+from benchmarks.quality_genes import experiment_of
 from benchmarks.timing import seconds
-from medsift.genes.classes import read_classes
-from medsift.genes.counts import Counts, read_links
+from medsift.genes.classes import Task
+from medsift.genes.counts import Counts
 from medsift.genes.experiment.features import count_words, merge_stems
-from medsift.genes.experiment.protocols import Task, has_text, plan_rounds
+from medsift.genes.experiment.protocols import has_text, plan_rounds
 from medsift.genes.experiment.svm import PaperModel
 from medsift.text.stop_words import STOP_WORDS
 from medsift.text.tokeniser import tokenise
@@ -35,9 +36,7 @@ PEERS = {"SVC": partial(SVC, kernel="linear"), "LinearSVC": partial(LinearSVC, l
 
 
 def measure(data):
-    with results_of(
-        load_study(data, "arabidopsis"), "results/work/genes/members.parquet", "corpus"
-    ) as results:
+    with results_of(load_study(data, "arabidopsis"), "mentions", "corpus") as results:
         rows = list(beside_peer(results))
     return [*rows, {"input": f"{MANY_GENES:,} genes, workflow", **many_genes(data)}]
 
@@ -45,8 +44,8 @@ def measure(data):
 def beside_peer(results):
     corpus = pq.read_table(results / "corpus.parquet", columns=["id", "title", "abstract"])
     corpus = corpus.sort_by("id").combine_chunks()
-    links = read_links(results / "genes/mentions.parquet", corpus["id"].chunk(0))
-    classes = read_classes(results / "work/genes/members.parquet")
+    experiment = experiment_of(results)
+    links, classes = experiment.links, experiment.classes
     for size in (3000, len(corpus)):
         readable = has_text(links, np.arange(len(corpus)) < size)
         [planned] = plan_rounds(classes, 5, ["paper"], {"all": readable})

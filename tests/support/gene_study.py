@@ -68,7 +68,7 @@ class Study:
         names = {"gene": genes, "symbol": genes, "alias": genes, "kind": ["symbol"] * len(genes)}
         rows = [{"aspect": self.aspect} | row for row in self.annotations]
         return {
-            "mentions": pa.Table.from_pylist(self.mentions),
+            "mentions": pa.Table.from_pylist([row | {"probability": 1.0} for row in self.mentions]),
             "names": pa.table(names),
             "annotations": pa.Table.from_pylist(rows, ANNOTATIONS),
             "ontology": pa.Table.from_pylist(terms, ontology.SCHEMA),

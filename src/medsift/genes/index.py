@@ -15,7 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import eye_array, vstack
 
-from medsift.core.arrays import Bools, Ints, among, find, offsets_of, ranges
+from medsift.core.arrays import Bools, Floats, Ints, among, find, offsets_of, ranges
 from medsift.core.saving import load_model, save_model
 from medsift.genes.counts import MAX_GENES
 from medsift.genes.sparse import (
@@ -50,6 +50,7 @@ class Mentions:
     document: Ints
     sentence: Ints  # Within its document.
     alias: pa.Array  # As written.
+    certainty: Floats  # The probability that the name is this gene.
 
     @classmethod
     def of(cls, table: pa.Table) -> "Mentions":
@@ -60,7 +61,8 @@ class Mentions:
         order = order[np.diff(keys[:, order], prepend=-1).any(axis=0)]
         gene, sentence, document = keys[:, order]
         alias = table["text"].take(order).combine_chunks()
-        return cls(genes, documents, gene, document, sentence, alias)
+        certainty = table["probability"].to_numpy()[order].astype(np.float32)
+        return cls(genes, documents, gene, document, sentence, alias, certainty)
 
     @cached_property
     def links(self) -> Matrix:
@@ -97,7 +99,8 @@ class Abstracts:
     sentences: Matrix  # Sentences by features.
     coverage: Matrix  # Sentences by topics: the share of the topic's words that are there.
     mentions: Matrix  # Genes by sentences.
-    alias: pa.Array  # Per cell of `mentions`.
+    alias: pa.Array  # Per cell of `mentions`, as is `certainty`.
+    certainty: Floats
 
     @cached_property
     def into_documents(self) -> Matrix:
@@ -293,6 +296,7 @@ def _abstracts(read: pa.Table, sentences: Matrix, shares: Matrix, mentions: Ment
         coverage=cover_phrases(sentences, shares),
         mentions=count_pairs(mentions.gene[rows], sentence, (len(mentions.genes), len(read))),
         alias=mentions.alias.take(rows),
+        certainty=mentions.certainty[rows],
     )
 
 

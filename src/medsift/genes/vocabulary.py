@@ -48,11 +48,17 @@ class Texts:
         coded = lists.flatten().dictionary_encode()
         words = sorted_distinct(coded.dictionary.take(pc.unique(coded.indices)))
         word = find(coded.dictionary, words)[coded.indices.to_numpy()]
-        plain = symbol_spellings(words)  # Empty for a word in another alphabet.
-        plain = americanise(pc.if_else(pc.equal(plain, ""), words, plain))
-        # Porter's rules keep "meiosis" apart from "meiotic", and GO prefers the adjective.
-        stems = pc.replace_substring_regex(stem(plain), "(...)(si|tic)$", r"\1t")
-        return cls(len(lists), owners(np.asarray(lists.value_lengths())), word, words, stems)
+        return cls(
+            len(lists), owners(np.asarray(lists.value_lengths())), word, words, stems_of(words)
+        )
+
+
+def stems_of(words: pa.Array) -> pa.Array:
+    """One stem for all spellings of a word: "α" and "alpha", "localised" and "localization"."""
+    plain = symbol_spellings(words)  # Empty for a word in another alphabet.
+    plain = americanise(pc.if_else(pc.equal(plain, ""), words, plain))
+    # Porter's rules keep "meiosis" apart from "meiotic", and GO prefers the adjective.
+    return pc.replace_substring_regex(stem(plain), "(...)(si|tic)$", r"\1t")
 
 
 def content_words(texts: pa.Array) -> pa.ListArray:

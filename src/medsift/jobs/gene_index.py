@@ -108,7 +108,9 @@ def write_copies(table: pa.Table, paths: list[Path]) -> None:
 
 
 def read_mentions(path: Path) -> Mentions:
-    return Mentions.of(pq.read_table(path, columns=["gene", "document", "sentence", "text"]))
+    return Mentions.of(
+        pq.read_table(path, columns=["gene", "document", "sentence", "text", "probability"])
+    )
 
 
 def _stem(path: Path) -> str:

@@ -10,6 +10,7 @@ from medsift.core.errors import InputError
 from medsift.genes.curation.dated_test import citations, dated_test, split_at
 from medsift.genes.curation.queue import rank_terms
 from medsift.genes.curation.scoring import Network
+from medsift.genes.curation.statements import rate_statements
 from medsift.genes.search import GeneSpace
 from support.gene_study import NETWORK, TERMS, annotation, invent_study, run_curation
 
@@ -139,7 +140,9 @@ def test_ranks_skip_exactly_the_terms_that_a_better_one_implies(seed):
     index, random = BASE.index(), np.random.default_rng(seed)
     terms = list(BASE.terms)
     gene, term = np.nonzero(random.random((6, len(terms))) < 0.7)
-    rows = pd.DataFrame({"gene": gene, "term": term, "rate": random.random(len(gene))})
+    rows = pd.DataFrame(
+        {"gene": gene, "term": term, "rate": random.random(len(gene)), "stated": 0.0}
+    )
     expected = pd.Series(0, rows.index)
     for _, own in rows.sort_values("rate", ascending=False).groupby("gene"):
         implied, rank = set(), 0
@@ -187,3 +190,40 @@ def test_the_dated_test_says_why_it_did_not_run():
     table = dated(study)
     assert table["first"].isna().all()
     assert table.note.str.startswith("not tested: the labels cite no PMID").all()
+
+
+@pytest.mark.parametrize(
+    ("term", "plain", "doubtful"),
+    [
+        ("iron import", "SEP3 drives iron import.", "SEP3 is not needed to drive iron import."),
+        (
+            "iron import",
+            "SEP3 and IRT9 drive iron import.",
+            "SEP3 binds IRT9, which drives iron import.",
+        ),
+        (
+            "iron import",
+            "SEP3 promotes the import of iron.",
+            "We asked whether SEP3 promotes iron import.",
+        ),
+        (
+            "spindle assembly",
+            "SEP3 controls spindle assembly.",
+            "SEP3 controls the spindle assembly checkpoint.",
+        ),
+        (
+            "interleukin-1 signaling",
+            "SEP3 drives interleukin-1 signalling.",
+            "SEP3 drives interleukin-15 signalling.",
+        ),
+    ],
+)
+def test_a_plain_statement_is_told_from_one_with_the_same_words(term, plain, doubtful):
+    texts = {"1": plain, "2": doubtful}
+    found = [(gene, at) for at, text in texts.items() for gene in SAID if gene in text]
+    rows = [{"gene": gene, "document": at, "sentence": 0, "text": gene} for gene, at in found]
+    index = replace(BASE, abstracts=texts, mentions=rows, terms={"GO:1": (term, [])}).index()
+    cells = np.flatnonzero(np.array(index.abstracts.alias) == "SEP3")
+    first, second = rate_statements(index, index.abstracts, cells, np.zeros(2, int))
+    assert first == 1
+    assert second <= 0.5

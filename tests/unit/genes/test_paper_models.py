@@ -23,10 +23,7 @@ def plain_vectors(counts, links, visible):
 def test_the_gram_matrix_is_the_plain_product(monkeypatch):
     monkeypatch.setattr(svm, "BLOCK", 16)
     vectors = random_counts(np.random.default_rng(0), (100, 200), np.geomspace(0.003, 0.5, 200))
-    gram = np.zeros((100, 100), np.float32)
-    svm.add_products(gram, csr_array(vectors[:, ::2]))
-    svm.add_products(gram, csr_array(vectors[:, 1::2]))
-    assert (gram == vectors @ vectors.T).all()
+    assert (svm.gram_matrix(csr_array(vectors)) == vectors @ vectors.T).all()
 
 
 @pytest.mark.parametrize("seed", range(3))

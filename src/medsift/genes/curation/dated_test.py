@@ -17,7 +17,7 @@ from medsift.genes.curation.precedents import (
     pmid_numbers,
 )
 from medsift.genes.curation.queue import rank_terms
-from medsift.genes.curation.scoring import Network, pool, rated
+from medsift.genes.curation.scoring import Network, pool, probabilities, rated, with_statements
 from medsift.genes.index import Index
 from medsift.genes.sparse import count_pairs, values_at
 
@@ -81,10 +81,14 @@ def rank_later(
         ours.append(rated(proposer, found, *network.predict(found.features)))
         votes = found.features["votes"] ** 2 * found.features["share of mentions"]
         theirs.append(rated(proposer, found, votes, votes))
-    for tables in (ours, theirs):
+    for tables in ([with_statements(index, index.abstracts, ours)], theirs):
         scored = pool(proposer, tables)
         gene, term = scored["gene"].to_numpy(), scored["term"].to_numpy()
-        columns = {"gene": gene, "aspect": index.terms["aspect"].take(term), "rate": scored["rate"]}
+        columns = {
+            "gene": gene,
+            "aspect": index.terms["aspect"].take(term),
+        }
+        columns["probability"] = probabilities(scored)
         columns |= {"rank": rank_terms(index, scored), "later": values_at(gold, gene, term) > 0}
         yield pa.table(columns).filter(pc.field("rank") > 0)
 

@@ -6,6 +6,7 @@ import pyarrow.compute as pc
 
 from medsift.core.arrays import Bools, Ints, among, find, offsets_of, owners, ranges
 from medsift.genes.curation.precedents import ASPECTS, numbered
+from medsift.genes.curation.scoring import probabilities
 from medsift.genes.index import Index
 from medsift.genes.sparse import Matrix, binary, count_pairs, place_in_group, values_at
 
@@ -37,7 +38,7 @@ def make_queue(
         for decision in ("reject", "accept")
     )
     scored = scored.filter(~_marked(denied + rejected, scored))
-    rank, probability = rank_terms(index, scored), -np.expm1(-scored["rate"].to_numpy())
+    rank, probability = rank_terms(index, scored), probabilities(scored)
     is_accepted = _marked(accepted, scored)
     kept = is_accepted | (rank > 0) & ((rank <= PER_ASPECT) | (probability >= min_probability))
     rows = scored.filter(kept)
@@ -60,7 +61,7 @@ def rank_terms(index: Index, scored: pa.Table) -> Ints:
     """Each row's rank within its gene and aspect, or 0 for a term that a better one implies."""
     gene, term = scored["gene"].to_numpy(), scored["term"].to_numpy()
     group = 3 * gene + find(index.terms["aspect"], pa.array(ASPECTS))[term]
-    place = place_in_group(group, term, -scored["rate"].to_numpy())
+    place = place_in_group(group, term, -probabilities(scored))
     order = np.lexsort((place, group))
     counts = place[order]
     row, better = np.repeat(order, counts), order[ranges(np.arange(len(order)) - counts, counts)]

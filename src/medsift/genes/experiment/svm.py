@@ -21,6 +21,7 @@ from medsift.genes.sparse import (
     cells_per_column,
     document_frequency,
     hide_columns,
+    row_of_cells,
     tasks_at_once,
 )
 
@@ -39,9 +40,15 @@ class PaperModel:
         self, tasks: list[Task], training: Bools, tests: list[Bools]
     ) -> Iterator[tuple[int, list[Floats]]]:
         trained = np.unique(np.concatenate([task.genes for task in tasks]))
-        vectors = gene_vectors(self.counts, self.links[trained], training, self.binary)
+        everyone = gene_vectors(self.counts, self.links, training, self.binary)
+        vectors = everyone[trained]
         fits = list(self._fit(tasks, trained, vectors, document_frequency(self.counts, training)))
-        targets = [gene_vectors(self.counts, self.links, test, self.binary) for test in tests]
+        targets = [
+            everyone
+            if np.array_equal(test, training)
+            else gene_vectors(self.counts, self.links, test, self.binary)
+            for test in tests
+        ]
         for min_docs, used, duals, biases in fits:
             support = hide_columns(vectors, used)
             yield min_docs, [_decide(target, support, duals) + biases for target in targets]
@@ -49,19 +56,24 @@ class PaperModel:
     def _fit(
         self, tasks: list[Task], trained: Ints, vectors: Matrix, spread: Ints
     ) -> Iterator[tuple[int, Bools, Floats, Floats]]:
-        """A lower `min_docs` only adds its own features' products to the Gram matrix."""
-        gram = np.zeros((len(trained), len(trained)), np.float32)
-        added = np.zeros(len(spread), bool)
-        for min_docs in sorted(set(self.min_docs), reverse=True):
-            used = spread >= min_docs
-            add_products(gram, hide_columns(vectors, used & ~added))
-            added = used
-            duals = np.zeros((len(trained), len(tasks)), np.float32)
-            biases = np.zeros(len(tasks))
-            for number, task in enumerate(tasks):
-                rows = np.searchsorted(trained, task.genes)
-                duals[rows, number], biases[number] = fit_svm(gram, rows, task.labels)
-            yield min_docs, used, duals, biases
+        """A `min_docs` of 1 only adds a few products to each kernel: those of single documents."""
+        levels = sorted(set(self.min_docs), reverse=True)
+        shared = spread >= 2
+        gram = gram_matrix(hide_columns(vectors, shared)) if shared.any() else None
+        single = hide_columns(vectors, ~shared & (1 in levels))
+        extra = single @ single.T
+        duals = np.zeros((len(levels), len(trained), len(tasks)), np.float32)
+        biases = np.zeros((len(levels), len(tasks)))
+        for number, task in enumerate(tasks):
+            rows = np.searchsorted(trained, task.genes)
+            kernel = np.zeros((len(rows), len(rows))) if gram is None else _part_of(gram, rows)
+            for level, min_docs in enumerate(levels):
+                if min_docs == 1:
+                    added = extra[rows][:, rows]
+                    kernel[row_of_cells(added), added.indices] += added.data
+                duals[level, rows, number], biases[level, number] = fit_svm(kernel, task.labels)
+        for level, min_docs in enumerate(levels):
+            yield min_docs, spread >= min_docs, duals[level], biases[level]
 
 
 def run_paper_model(
@@ -81,17 +93,19 @@ def _decide(targets: Matrix, support: Matrix, duals: Floats) -> Floats:
     return np.hstack([targets @ (support.T @ duals[:, at : at + step]) for at in firsts])
 
 
-def add_products(gram: Floats, vectors: Matrix) -> None:
-    """Add the inner product of every two vectors to `gram`, in place."""
+def gram_matrix(vectors: Matrix) -> Floats:
+    """The inner product of every two vectors."""
+    gram = np.zeros((vectors.shape[0], vectors.shape[0]), np.float32)
     common = cells_per_column(vectors) > DENSE_SHARE * len(gram)
     dense, rare = vectors[:, np.flatnonzero(common)].tocsc(), vectors[:, np.flatnonzero(~common)]
-    for first in range(0, dense.shape[1], BLOCK):
-        block = dense[:, first : first + BLOCK].toarray()
-        ssyrk(1.0, block, beta=1.0, c=gram.T, overwrite_c=True)
     for first in range(0, len(gram), BLOCK):
         stop = first + BLOCK
-        gram[first:stop, :stop] += (rare[first:stop] @ rare[:stop].T).toarray()
+        gram[first:stop, :stop] = (rare[first:stop] @ rare[:stop].T).toarray()
+    for first in range(0, dense.shape[1], 2 * BLOCK):
+        block = dense[:, first : first + 2 * BLOCK].toarray()
+        ssyrk(1.0, block, beta=1.0, c=gram.T, overwrite_c=True)
     _mirror(gram)
+    return gram
 
 
 def _mirror(gram: Floats) -> None:
@@ -102,13 +116,17 @@ def _mirror(gram: Floats) -> None:
         gram[rows, rows] = np.tril(gram[rows, rows]) + np.tril(gram[rows, rows], -1).T
 
 
-def fit_svm(gram: Floats, rows: Ints, labels: Bools) -> tuple[Floats, float]:
-    """The dual coefficients of these rows, and the bias, with C = 1 / mean(<x, x>)."""
-    kernel = np.empty((len(rows), len(rows)))
-    for place, row in enumerate(rows):
-        kernel[place] = gram[row].take(rows)
+def _part_of(gram: Floats, rows: Ints) -> Floats:
+    part = np.empty((len(rows), len(rows)))
+    for place, row in enumerate(rows.tolist()):
+        part[place] = gram[row].take(rows, mode="clip")  # Clipping is quicker than checking.
+    return part
+
+
+def fit_svm(kernel: Floats, labels: Bools) -> tuple[Floats, float]:
+    """The dual coefficients and the bias, with C = 1 / mean(<x, x>)."""
     with config_context(assume_finite=True, skip_parameter_validation=True):
         svm = SVC(C=1 / (kernel.diagonal().mean() or 1), kernel="precomputed").fit(kernel, labels)
-    coefficients = np.zeros(len(rows))
+    coefficients = np.zeros(len(labels))
     coefficients[svm.support_] = svm.dual_coef_[0]
     return coefficients, svm.intercept_[0]

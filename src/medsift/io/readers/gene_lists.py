@@ -10,7 +10,7 @@ from medsift.core.errors import InputError
 from medsift.io.readers.columns import Columns
 from medsift.io.readers.files import is_blank, read_head, read_lines
 from medsift.io.readers.gene_names import ID_COLUMN, SYMBOL_COLUMN
-from medsift.io.readers.tables import _WORKBOOKS, _visible_sheets, read_rows
+from medsift.io.readers.tables import WORKBOOKS, read_rows, visible_sheets
 
 _GENE = {"gene": (*ID_COLUMN, "genes"), "symbol": (*SYMBOL_COLUMN, "symbols")}
 LIST = Columns(_GENE, required=[("gene", "symbol")])
@@ -58,8 +58,8 @@ def read_decisions(path: Path, tally: Tally) -> list[tuple[str, str, str]]:
 
 
 def _cells(path: Path) -> list[list[str]]:
-    if read_head(path).startswith(_WORKBOOKS):
-        return [row for sheet in _visible_sheets(path).values() for row in sheet]
+    if read_head(path).startswith(WORKBOOKS):
+        return [row for sheet in visible_sheets(path).values() for row in sheet]
     lines = list(read_lines(path))
     has_columns = all(";" in line for line in lines if line.strip()) and len(lines) > 1
     ends = _SEMICOLON if has_columns and not any("\t" in line for line in lines) else "[\t,]"

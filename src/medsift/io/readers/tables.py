@@ -27,7 +27,7 @@ HEADER_WITHIN = 100  # Rows.
 ROWS_AT_ONCE = 10_000
 
 _PARQUET = b"PAR1"
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _JSON = re.compile(rb'(?:(?:#|//).*\s++)*+(?:\[\s*)?\{\s*"')
 _ID_LIKE = re.compile(r"(?:[\w:/.-]*\w)?")
 _JSON_LINES = "Write one complete JSON object on each line"
@@ -47,7 +47,7 @@ def read_rows(path: Path, columns: Columns, keep_blank: bool = False) -> Iterato
     head = read_head(path)
     if head.startswith(_PARQUET):
         rows = _parquet_rows(path, columns)
-    elif head.startswith(_WORKBOOKS):
+    elif head.startswith(WORKBOOKS):
         rows = _workbook_rows(path, columns)
     elif _JSON.match(head):
         rows = _json_rows(path, columns)
@@ -62,7 +62,7 @@ def in_chunks(items: Iterator[Item], size: int) -> Iterator[list[Item]]:
 
 def is_table(head: bytes, columns: Columns) -> bool:
     """Whether a file that starts like this is a table rather than prose."""
-    if head.startswith((_PARQUET, *_WORKBOOKS)) or _JSON.match(head):
+    if head.startswith((_PARQUET, *WORKBOOKS)) or _JSON.match(head):
         return True
     lines = [line.strip() for line in head.decode(errors="replace").splitlines() if line.strip()]
     if len(lines) > 1 and 2 * sum("\t" in line for line in lines) > len(lines):
@@ -202,7 +202,7 @@ def _split_line(line: str, separator: str) -> Row:
 
 def _workbook_rows(path: Path, columns: Columns) -> Iterator[Row]:
     """Every visible sheet with a header. On a cover sheet, a lone "Title" or "Summary" is none."""
-    sheets = _visible_sheets(path)
+    sheets = visible_sheets(path)
     headers = {name: _best_header(rows[:HEADER_WITHIN], columns) for name, rows in sheets.items()}
     best = max(headers.values(), key=_merit, default=_Header(-1, (), {}))
     by_field = [rows for rows in sheets.values() if _has_field_per_row(rows, columns)]
@@ -220,7 +220,7 @@ def _workbook_rows(path: Path, columns: Columns) -> Iterator[Row]:
             logging.warning("%s: the sheet %r was not read, as it has no header", path, name)
 
 
-def _visible_sheets(path: Path) -> dict[str, list[list[str]]]:
+def visible_sheets(path: Path) -> dict[str, list[list[str]]]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:

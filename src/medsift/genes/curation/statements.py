@@ -1,0 +1,162 @@
+"""Reads a sentence word by word, to judge how plainly it says that a gene has a term.
+
+The index knows which words a sentence holds, but not their order. That cannot tell "RPA is located
+in the Golgi" from "KOM, unlike RPA, is located in the Golgi", nor interleukin-1 from -15. Only the
+few likely suggestions are read in this way.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import dropwhile
+from math import prod
+
+import numpy as np
+import pyarrow as pa
+
+from medsift.core.arrays import Floats, Ints
+from medsift.genes.index import Abstracts, Index
+from medsift.genes.vocabulary import stems_of
+from medsift.text.stop_words import STOP_WORDS
+
+GENE, OTHER = "\ue000", "\ue001"  # These stand in for the gene's name, and for other genes'.
+SYNONYM, ONE_WORD_SYNONYM = (
+    0.85,
+    0.6,
+)  # GO's synonyms may be broader than the term, or just related.
+MAX_GAP = 3  # How many other words may stand among a term's own.
+NEAR, FADE = 6, 14  # In words between gene and term: no loss up to NEAR, then a half for each FADE.
+NO_CLAIM, RIVAL, MODIFIER, DOUBT, HEDGE = 0.4, 0.5, 0.5, 0.3, 0.75
+
+_TOKEN = re.compile(rf"[^\W_]+|[,;:.(){GENE}{OTHER}]")
+# GO's own turns of phrase, which authors leave out.
+_FILLER = STOP_WORDS | {
+    "process",
+    "cellular",
+    "pathway",
+    "mediated",
+    "ion",
+    "stimulus",
+    "type",
+    ",",
+}
+_ROLE = (
+    r"requir|essential|necessar|role|involv|mediat|promot|regulat|control|function|contribut|crucial"
+    r"|critical|important|participat|modulat|inhibit|impair|defect|enhanc|suppress|facilitat|confer"
+    r"|repress|stimulat|reduc|increas|block|abolish|driv|trigger|cataly|induces|activates|acts?\b"
+)
+# The words that must link gene and term, by aspect.
+_CLAIMS = {
+    "P": re.compile(rf"\b(?:{_ROLE})"),
+    "F": re.compile(
+        r"\b(?:is an?|as an?|, an?|ha[sd]|have|exhibit|display|possess|show|encod|cataly|bind|bound"
+        rf"|activity of|{GENE} activity)|, an? "
+    ),
+    "C": re.compile(
+        r"\b(?:(?:co)?locali[sz]|located|target(?:ed|ing) to|resid|accumulat|found (?:in|at)|present (?:in|at)"
+        r"|detected|recruited|enriched|associate[sd] with|component|subunit|part of|anchored)"
+    ),
+}
+_DOUBT = re.compile(
+    r"\b(?:not|no|neither|nor|independent(?:ly)?|dispensable|unlike(?:ly)?|without|rather|whether"
+    r"|unclear|unknown|little|hypothesi\w+|investigated?|examined?|explored?"
+    r"|to (?:determine|test|study|understand))\b"
+)
+_HEDGE = re.compile(
+    r"\b(?:may|might|could|possibl[ey]|probabl[ey]|putative|predicted|potential(?:ly)?|likely"
+    r"|(?:homo|ortho)log\w*|similar(?:ity)?|previous(?:ly)?|known)\b"
+)
+_IN_LIST = {GENE, OTHER, "and", "or", ",", "(", ")"}
+_NEW_CLAUSE = {"whereas", "while", "but", "although", "where", "when", "its", "their", "whose"}
+# What may follow a term without making it the mere modifier of another noun.
+_AFTER = re.compile(
+    r"\W|.*(?:ed|ing|ly)$|(?:activity|pathways?|process(?:es)?|proteins?|responses?|stress)$"
+)
+
+
+def rate_statements(index: Index, abstracts: Abstracts, mention: Ints, term: Ints) -> Floats:
+    """From 0 to 1, for each cell of `abstracts.mentions` and row of `index.terms`."""
+    cells, which = np.unique(mention, return_inverse=True)
+    sentences = [_TOKEN.findall(text) for text in _masked(abstracts, cells)]
+    rows, of_term = np.unique(term, return_inverse=True)
+    terms = index.terms.select(["name", "synonyms", "aspect"]).take(rows).to_pylist()
+    names = [
+        [_TOKEN.findall(it.lower()) for it in (row["name"], *row["synonyms"])] for row in terms
+    ]
+    words = list({word for texts in (sentences, *names) for text in texts for word in text})
+    stem = dict(zip(words, stems_of(pa.array(words, pa.string())).to_pylist(), strict=True))
+    stems = [[stem[word] for word in sentence] for sentence in sentences]
+    phrases = [[{stem[it] for it in name if it not in _FILLER} for name in own] for own in names]
+    rates = (
+        rate_statement(sentences[at], stems[at], phrases[number], terms[number]["aspect"])
+        for at, number in zip(which, of_term, strict=True)
+    )
+    return np.fromiter(rates, np.float32, len(which))
+
+
+def rate_statement(
+    words: list[str], stems: list[str], phrases: list[set[str]], aspect: str
+) -> float:
+    """`phrases` are the stems of the term's name, and then of each synonym."""
+    best, present = 0.0, set(stems)
+    genes = [at for at, word in enumerate(words) if word == GENE]
+    for number, phrase in enumerate(phrases):
+        if phrase and phrase <= present:
+            worth = 1 if number == 0 else SYNONYM if len(phrase) > 1 else ONE_WORD_SYNONYM
+            for first, stop in _windows(stems, phrase):
+                links = (_link(words, gene, first, stop, aspect) for gene in genes)
+                gaps = sum(it not in _FILLER for it in words[first:stop]) - len(phrase)
+                best = max(best, worth * 0.8 ** max(gaps, 0) * max(links, default=0))
+    return best
+
+
+def _windows(stems: list[str], phrase: set[str]) -> Iterator[tuple[int, int]]:
+    """The short stretches that hold every stem of the phrase."""
+    for first in (at for at, stem in enumerate(stems) if stem in phrase):
+        missing = set(phrase)
+        for at in range(first, min(first + len(phrase) + MAX_GAP, len(stems))):
+            missing.discard(stems[at])
+            if not missing:
+                yield first, at + 1
+                break
+
+
+def _link(words: list[str], gene: int, first: int, stop: int, aspect: str) -> float:
+    """How surely the words from `first` to `stop` are said of the gene at this place."""
+    between = words[gene + 1 : first] if gene < first else words[stop:gene]
+    low, high = min(gene, first), max(gene + 1, stop)
+    clause = " ".join(words[max(low - 3, 0) : high + 2])
+    lead = " ".join(words[: high + 4]).replace("not only", "")
+    # Genes that are listed together with this one, or are its other names, are no rivals.
+    beyond_list = list(dropwhile(_IN_LIST.__contains__, between if gene < first else between[::-1]))
+    following = words[stop] if stop < len(words) else "."
+    faults = [
+        (not _CLAIMS[aspect].search(clause), NO_CLAIM),
+        (OTHER in beyond_list or ";" in between, RIVAL),
+        (gene >= stop and len(between) > 2, HEDGE),  # The gene is seldom the subject then.
+        (any(word in _NEW_CLAUSE for word in beyond_list), HEDGE),
+        (following not in STOP_WORDS and not _AFTER.match(following), MODIFIER),
+        (_DOUBT.search(lead), DOUBT),
+        (_HEDGE.search(lead), HEDGE),
+    ]
+    fade = 0.5 ** (max(len(between) - NEAR, 0) / FADE)
+    return float(fade * prod(factor for applies, factor in faults if applies))
+
+
+def _masked(abstracts: Abstracts, cells: Ints) -> Iterator[str]:
+    """Each cell's sentence in lower case, with a mark in place of each gene's name."""
+    sentence = abstracts.mentions.indices
+    others = np.flatnonzero(np.isin(sentence, sentence[cells]))
+    aliases = defaultdict(list)
+    for at, alias in zip(
+        sentence[others].tolist(), abstracts.alias.take(others).to_pylist(), strict=True
+    ):
+        aliases[at].append(alias)
+    texts, own = (
+        abstracts.text.take(sentence[cells]).to_pylist(),
+        abstracts.alias.take(cells).to_pylist(),
+    )
+    for at, text, name in zip(sentence[cells].tolist(), texts, own, strict=True):
+        for alias in sorted(aliases[at], key=lambda it: (-len(it), it)):
+            text = text.replace(alias, f" {GENE if alias == name else OTHER} ")
+        yield text.lower()
