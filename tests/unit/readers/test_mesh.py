@@ -64,7 +64,7 @@ def test_every_format_reads_the_same(read, content):
 
 
 def test_a_tree_file_has_headings_for_ids(read):
-    rows = read("Glands, Test;A01.236\nGlands, Test;A10.336.532\n\n")
+    rows = read("Glands, Test; A01.236;\nGlands,\xa0Test;A10.336.532\n\n")
     assert rows == [EXPECTED[0] | {"id": "Glands, Test", "entry_terms": []}]
 
 

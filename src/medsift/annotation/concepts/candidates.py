@@ -25,7 +25,7 @@ _COLUMNS = ["id", "name", "type", "tree_numbers", "preferred"]
 _NEVER_FIRST = ("an", "the", "The", "and", "or", "of", "with", "for", "was", "were", "is", "that")
 # Keys ignore spaces, so "in a" would be InAs. Nor is a number, "Fig." or half a bracket a name.
 _NO_NAME = (
-    r"^(?:a|An|not|after|to|up) |^A (?:[a-z]|\d{1,3}$)"
+    r"^(?:a|An|not|after|to|up) |^A (?:\pL|\d{1,3}$)"
     r"|^(?i:in|at|on|as|by|no) .{1,3}$|^\w{1,3} [a-z]$|^\w{1,2} [a-z]{2,3}$|^\PL*$|\.$| \([^)]*$"
 )
 

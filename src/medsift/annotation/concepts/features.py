@@ -124,15 +124,22 @@ def _neighbours(
     yield _crossed("capital", _flag(is_capital & text.keyed.goes_on.take(before)), is_plain, kind)
 
     adjoin = [text.adjoins.take(before) & (first > 0), text.adjoins.take(last)]
-    for side, places, close, joined in zip(
-        ("after", "before"), (before, after), adjoin, tied, strict=True
-    ):
+    # The sulfate of "gentamicin sulfate" is no chemical of its own.
+    ends, starts = np.full((2, len(text) + 1), len(TYPES), np.int8)
+    ends[candidates.stop], starts[first] = kind[1], kind[1]
+    beside = [ends.take(first), starts.take(candidates.stop)]
+    sides = zip(("after", "before"), (before, after), adjoin, tied, beside, strict=True)
+    for side, places, close, joined, other in sides:
+        other = np.where(close | joined, other, len(TYPES))
+        yield _crossed(f"{side} name", ((*TYPES, "none"), other), _flag(joined), kind)
         word = np.where(close | joined, text.word.take(places), -1)
         number, examples = encode((word * 2 + joined) * len(TYPES) + kind[1])
         words = text.pieces.words.take(pa.array(word[examples], mask=word[examples] < 0))
         hyphens = pa.array(["", "-"]).take(joined[examples].view(np.int8))
         types = pa.array(TYPES).take(kind[1][examples])
         yield Feature(_joined(types, side, hyphens, pc.ascii_lower(words)), number)
+        outline = pc.replace_substring_regex(pc.utf8_slice_codeunits(words, -3), r".*\d.?.?$", "0")
+        yield Feature(_joined(types, side, hyphens, "ending", outline), number)
 
 
 def _abstract(

@@ -111,7 +111,7 @@ def _records(path: Path) -> Iterator[Descriptor]:
         records = _from_xml(path, xml.root_name(head))
     elif head.startswith(b"*NEWRECORD"):
         records = _from_ascii(path)
-    elif re.match(rf"[^;\t\r\n]+;{_TREE_NUMBER} *([\r\n]|$)".encode(), head):
+    elif re.match(rf"[^;\t\r\n]+; *(?i:{_TREE_NUMBER})[ ;]*([\r\n]|$)".encode(), head):
         records = _from_trees(path)
     elif re.match(rb"C\d{6,9}\t[^\t]+\t[^\t]*\tD\d{6}", head):
         records = _from_supplementary_table(path)
@@ -119,8 +119,9 @@ def _records(path: Path) -> Iterator[Descriptor]:
         records = _from_table(path)
     named = False
     for record in records:
-        named |= bool(record.heading)
-        yield record
+        heading, *terms = (" ".join(name.split()) for name in (record.heading, *record.entry_terms))
+        named |= bool(heading)
+        yield record._replace(heading=heading, entry_terms=terms)
     if not named:
         raise InputError(path, "holds no MeSH descriptors", _NLM_FILES)
 
@@ -181,7 +182,7 @@ def _from_ascii(path: Path) -> Iterator[Descriptor]:
 
 def _from_trees(path: Path) -> Iterator[Descriptor]:
     for line in filter(str.strip, read_lines(path)):
-        heading, _, number = line.strip().rpartition(";")
+        heading, _, number = line.strip().rstrip(";").rpartition(";")
         yield Descriptor("", heading.strip(), [], _tree_numbers(path, heading, number))
 
 

@@ -49,7 +49,7 @@ def _term_stanzas(path: Path) -> Iterator[Stanza]:
         elif is_term:
             tag, _, value = line.partition(":")
             if value:
-                stanza[tag.rstrip()].append(value.strip())
+                stanza[tag.rstrip()].append(" ".join(value.split()))
     if is_term:
         yield stanza
 
