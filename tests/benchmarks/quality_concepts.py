@@ -50,8 +50,8 @@ def without_ncbi(data):
 
 
 def unseen_corpus(data, domain):
-    paths = nlm_files() if domain == "medline" else plant_files(data)
-    return unlabelled(paths, lambda pmid: pmid % 8 == 1)
+    paths, rest = (nlm_files(), 3) if domain == "medline" else (plant_files(data), 1)
+    return unlabelled(paths, lambda pmid: pmid % 8 == rest)
 
 
 def judged_precision(data, domain):
