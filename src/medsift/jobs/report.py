@@ -13,6 +13,9 @@ import pyarrow.parquet as pq
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 from medsift.core.database import connect
+from medsift.ontology.thesaurus import Thesaurus
+from medsift.report.explorer import build_explorer
+from medsift.report.page import build_report
 from medsift.report.tables import Results
 
 Files = Path | Sequence[Path]
@@ -21,8 +24,6 @@ Files = Path | Sequence[Path]
 def write_report(
     page: Path, figures: Path, settings: dict[str, Any], is_example: bool, **files: Files
 ) -> None:
-    from medsift.report.page import build_report
-
     if isinstance(terms := files.get("terms"), Path):
         used = int(pq.read_schema(terms).metadata[b"min_frequency"])
         settings = settings | {"terms": settings["terms"] | {"min_frequency": used}}
@@ -44,9 +45,6 @@ def write_explorer(
     ontology_index: Path | None = None,
     **files: Files,
 ) -> None:
-    from medsift.ontology.thesaurus import Thesaurus
-    from medsift.report.explorer import build_explorer
-
     def save(name: str, content: bytes) -> None:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)

@@ -34,7 +34,8 @@ def save_table(
     parts = [(name, layout.size, [column for column in columns if column not in layout.apart])]
     if layout.apart:
         parts.append((f"{name}-text", layout.apart_size, list(layout.apart)))
-    rows, version, keys, filled = 0, 0, [], set()
+    rows, version, filled = 0, 0, set()
+    keys: list[str | int] = []
     choices: dict[str, set[str | None]] = {column: set() for column in layout.choices}
     for batch in map(_repeatable, batches):
         for folder, size, own in parts:
