@@ -84,7 +84,7 @@ def _browse(index):
     def timed(action, *arguments):
         start = time.perf_counter()
         action(*arguments)
-        settle(page)
+        settle(page, patience=600)
         return time.perf_counter() - start
 
     def fresh(action, *arguments):

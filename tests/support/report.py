@@ -224,13 +224,16 @@ def chromium():
 
 
 # Loading one thing often starts the next, so the page must stay idle for a moment.
-_SETTLED = """async () => {
-    for (let idle = 0; idle < 3; idle = document.body.ariaBusy === "true" ? 0 : idle + 1)
+_SETTLED = """async (patience) => {
+    const start = Date.now();
+    for (let idle = 0; idle < 3; idle = document.body.ariaBusy === "true" ? 0 : idle + 1) {
+        if (Date.now() - start > 1000 * patience) throw new Error("The page is still loading.");
         await new Promise((resolve) => setTimeout(resolve, 4));
+    }
 }"""
 
 
-def settle(page):
+def settle(page, patience=30):
     """Wait until the explorer has loaded and drawn all that it asked for."""
-    page.evaluate(_SETTLED)
+    page.evaluate(_SETTLED, patience)
     return page

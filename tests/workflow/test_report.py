@@ -1,8 +1,13 @@
-"""The report as the workflow makes it, in a folder that an earlier study has used."""
+"""The report and the explorer, as the workflow makes them."""
 
+import json
+
+import duckdb
 import pytest
 
-from support.running import snakemake
+from medsift.report.tables import COLUMNS
+from support.report import CHROMIUM, chromium, settle
+from support.running import EXAMPLE, QUICK, snakemake
 
 STUDY = {"seeds": 1, "compounds": {"labelled": "labelled.tsv", "models": ["lexical-lr"]}}
 LEFTOVERS = ["genes/metrics.tsv", "compounds/relations.tsv", "figures/gene-curves.svg"]
@@ -10,6 +15,7 @@ LEFTOVERS = ["genes/metrics.tsv", "compounds/relations.tsv", "figures/gene-curve
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
+    """An earlier study has used it."""
     folder = tmp_path_factory.mktemp("study")
     rows = [f"{noun}\t{head}\t{head}" for noun in ("brain", "lung") for head in ("cell", "drug")]
     (folder / "labelled.tsv").write_text("\n".join(["modifier\thead\trelation", *rows]))
@@ -34,3 +40,43 @@ def test_snakemakes_own_report_has_captions(folder):
     page = (folder / "workflow.html").read_text(encoding="utf-8")
     for caption in ("opens offline", "as the training set grows", "The four claims of Rosario"):
         assert caption in page
+
+
+@pytest.fixture(scope="module")
+def example(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("example")
+    files = {"names": "genes.tsv", "labels": "labels.gaf", "ontology": "ontology.obo"}
+    genes = {key: str(EXAMPLE / name) for key, name in files.items()}
+    genes |= {"classes": ["GO:0007049"], "phrases": ["DNA repair"], "models": ["best"]}
+    corpus = [str(EXAMPLE / "abstracts.xml.gz")]
+    snakemake(folder, study=QUICK | {"corpus": corpus, "genes": genes | {"protocols": ["paper"]}})
+    return folder
+
+
+def test_the_stages_write_every_column_that_is_shown(example):
+    """A missing column is shown as empty, so a stage could rename one unnoticed."""
+    inputs = {}
+    for job in ("report", "explorer"):
+        recipe = example / f"results/work/recipes/write_{job}.json"
+        inputs |= json.loads(recipe.read_text(encoding="utf-8"))["inputs"]
+    for name in COLUMNS.keys() - {"vocabulary"}:
+        for path in inputs[name] if isinstance(inputs[name], list) else [inputs[name]]:
+            wanted = {column.split()[0] for column in COLUMNS[name].split(",")}
+            assert wanted <= set(duckdb.sql(f"FROM '{example / path}'").columns), name
+
+
+@pytest.mark.skipif(not CHROMIUM, reason="needs `chromium` on the PATH")
+def test_every_count_opens_just_that_many_abstracts(example):
+    wrong_counts = """async ({table, first}) => {
+        const rows = await TABLES[table].head(Infinity, ["id", "documents"]);
+        const postings = await TABLES.postings.between(first, first + rows.length - 1);
+        const found = Map.groupBy(postings, ({key}) => key - first);
+        return rows.filter(({row, documents}) => documents !== (found.get(row)?.length ?? 0));
+    }"""
+    with chromium() as browser:
+        page = browser.new_page(offline=True)
+        page.goto(f"{(example / 'results/explorer/index.html').as_uri()}#/go_suggestions")
+        assert settle(page).locator("tbody tr:has(mark)").count() == 15
+        kinds = {each["kind"]: each for each in page.evaluate("KINDS")}
+        for kind in ("gene", "concept", "term", "compound", "acronym"):
+            assert page.evaluate(wrong_counts, kinds[kind]) == [], kind

@@ -41,7 +41,11 @@ for key, path in SCORES.items():
         category="Tables",
         labels=dict(zip(("experiment", "table"), key.split("_"))),
     )
-SCORES |= published(gene_curves="genes/curves.parquet", dated_test="genes/dated_test.parquet")
+SCORES |= published(
+    gene_curves="genes/curves.parquet",
+    dated_test="genes/dated_test.parquet",
+    unused_names="genes/unused_names.tsv",
+)
 
 DETAILS = published(
     acronyms="terms/acronyms.parquet",
@@ -50,7 +54,7 @@ DETAILS = published(
 )
 if "terms" in SHOWN:
     DETAILS["occurrences"] = TERM_SPANS
-if "compounds" in SHOWN and BATCHES:
+if "compounds" in SHOWN and not settings.compounds.predict:
     DETAILS["occurrences"] = [*TERM_SPANS, "results/work/compounds/spans.parquet"]
 if "concepts" in SHOWN:
     DETAILS |= {"mesh": MESH, "mesh_index": MESH_INDEX, "ontology_index": ONTOLOGY_INDEX}

@@ -63,17 +63,17 @@ def find_heads(results: Results) -> dict[str, Head]:
     )"""
     terms = "(SELECT term AS name, documents, mesh, trend, place FROM terms)"
     results.database.execute(_NAMED_CONCEPTS)
+    best = "place < least(4096, (SELECT count(*) // 10 FROM terms))"
     commonest = "documents DESC, id"
     heads = {
         "terms": head(results, terms),
         "new_terms": head(results, f"{terms} WHERE mesh = ''"),
-        # Among the well-ranked terms only, or phrases of style would lead.
-        "rising_terms": head(
-            results, f"{terms} WHERE trend > 0 AND place < 4096", "trend DESC, place"
-        ),
+        # Among the best-ranked terms only, or words of style would lead.
+        "rising_terms": head(results, f"{terms} WHERE trend > 0 AND {best}", "trend DESC, place"),
         "concepts": head(results, "concepts", commonest),
         "genes": head(results, genes, commonest),
         "compounds": head(results, "compounds", size=EXAMPLES),
+        "unused_names": head(results, "unused_names"),
         "duplicates": head(results, "duplicates"),
         # The corpus comes last, since it may be thousands of files.
         "inputs": head(results, "inputs", "role = 'corpus', place", 100),

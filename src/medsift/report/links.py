@@ -12,7 +12,7 @@ class Site(NamedTuple):
     address: str
 
 
-_PUBMED = Site("PubMed", "[1-9][0-9]{0,7}", "https://pubmed.ncbi.nlm.nih.gov/{}/")
+_PUBMED = Site("PubMed", "[1-9][0-9]{4,7}", "https://pubmed.ncbi.nlm.nih.gov/{}/")
 _DOI = Site("The paper", r"10\.[0-9]{4,9}/\S+", "https://doi.org/{}")
 _MESH = Site("MeSH", "[CD][0-9]{6,9}", "https://meshb.nlm.nih.gov/record/ui?ui={}")
 _OBO = Site("Bioregistry", "[A-Za-z]+:[0-9]+", "https://bioregistry.io/{}")

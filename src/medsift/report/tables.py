@@ -38,6 +38,7 @@ COLUMNS = {
         alias, existing_evidence, related, new BOOL""",
     "decisions": "gene, term, decision",
     "rankings": "query, rank INT, gene, symbol, score DOUBLE, pmid, sentence",
+    "unused_names": "query, name, reason",
     "dated_test": "aspect, method, cut BIGINT, genes INT, first DOUBLE, within_five DOUBLE, note",
     "gene_metrics": f"{_RUN}, name, metric, {_ESTIMATE}, sd DOUBLE, note",
     "gene_curves": f"{_RUN}, recall DOUBLE, precision DOUBLE",

@@ -10,6 +10,8 @@ from urllib.parse import quote
 import openpyxl
 import pytest
 
+from medsift.core.accounting import Tally
+from medsift.io.readers.gene_lists import read_decisions
 from support.report import (
     ABSTRACTS,
     FILLERS,
@@ -211,6 +213,13 @@ def test_sentences_page_through_all_abstracts(visit):
     assert page.locator(".quotes .title").all_inner_texts()[-1] == "Filler 0"
 
 
+def test_any_word_of_any_abstract_is_found_and_shown_in_its_place(visit):
+    page = visit("search?q=(IAA) goes")
+    page.get_by_text("in the text of the abstracts").click()
+    assert column(page) == ["PIN1 and auxin"]
+    assert page.locator("tbody mark").first.inner_text() == "(IAA)"
+
+
 def test_a_relation_has_its_definition(visit):
     page = visit("compounds")
     page.click("tbody a:text('object')")
@@ -241,14 +250,14 @@ def test_only_real_ids_link_out(visit):
     assert links(f"gene/{ODD}") == []
 
 
-def test_decisions_survive_a_reload_and_keep_those_of_earlier_runs(visit):
+def test_decisions_survive_a_reload_and_keep_those_of_earlier_runs(visit, tmp_path):
     page = visit("go_suggestions")
     for label in ("Accept auxin transport for PIN1", "Reject iron ion transport for IRT1"):
         page.get_by_label(label).click()
     page.get_by_label("Accept iron ion transport for SEP3").click(click_count=2)
     page.reload()
-    rows = read_tsv(saved(settle(page), "Save decisions.tsv"))
-    assert [(row["gene"], row["term"], row["decision"]) for row in rows] == [
+    file = shutil.copy(saved(settle(page), "Save decisions.tsv"), tmp_path / "decisions.tsv")
+    assert read_decisions(file, Tally("curation")) == [
         ("AT5G00010", "GO:0006810", "reject"),
         ("AT1G73590", "GO:0060918", "accept"),
         ("AT4G19690", "GO:0006826", "reject"),
@@ -313,8 +322,8 @@ def test_a_study_with_little_or_nothing_in_it_opens(visit, tmp_path, kept):
 
 
 def test_row_numbers_are_not_taken_for_pmids(visit, tmp_path):
-    corpus = table("id title abstract", *((str(n), "", "Text.") for n in range(1, 4)))
-    page = visit("abstract/2", make_explorer(tmp_path, {"corpus": corpus}))
+    corpus = table("id title abstract", *((str(n), "", "Text.") for n in range(10001, 10004)))
+    page = visit("abstract/10002", make_explorer(tmp_path, {"corpus": corpus}))
     assert (page.inner_text(".abstract"), page.locator(".outside").count()) == ("Text.", 0)
 
 

@@ -49,7 +49,14 @@ def gene_experiment():
         ),
         "gene_claims": table(
             CLAIMS,
-            ("A matches B", "A minus B", 0.04, "contradicted", "contradicted", "better than claimed: A won"),
+            (
+                "A matches B",
+                "A minus B",
+                0.04,
+                "contradicted",
+                "contradicted",
+                "better than claimed: A won",
+            ),
             ("C beats D", "C minus D", None, "not tested", "not tested", "D was not run"),
         ),
     }

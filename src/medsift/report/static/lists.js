@@ -53,6 +53,8 @@ const alreadyUnder = ({ existing_evidence: codes }) => codes && `Already annotat
 const DECISION = { key: "term", label: "Decision", unsorted: true, cell: (row) => html`<${Decide} suggestion=${row} />` };
 const inAbstract = (key, label) => ({ key, label, cell: (row) => html`<${Link} kind="abstract" id=${row[key]} />` });
 
+const filterWords = () => currentView().options.filter?.match(/\S+/g) ?? [];
+
 const LISTS = {
   terms: {
     title: "Terms", noun: ["term", "terms"], headers: { id: "term" },
@@ -194,13 +196,13 @@ const LISTS = {
       { key: "paraphrase", label: "Meaning", wide: true },
       { key: "relation", label: "Relation", cell: ({ relation }) => html`<${RelationLink} relation=${relation} />` },
       probability("How sure the classifier is of the relation."),
-      abstractsOf("compound"),
+      abstractsOf("compound"), count("count", "Mentions"),
     ],
     filters: [oneOf("relation", "Relation"), BY_PROBABILITY, BY_ABSTRACTS],
   },
   relations: {
     title: "Relations", noun: ["relation", "relations"],
-    lead: "What each relation between two nouns means. A is the first noun, and B the second.",
+    lead: "How the last part of a compound can relate to its first part.",
     searched: ["relation", "definition"],
     columns: [
       { key: "relation", label: "Relation", cell: ({ relation }) => html`<${RelationLink} relation=${relation} />` },
@@ -214,7 +216,8 @@ const LISTS = {
     columns: [
       {
         key: "abstract", label: "Abstract", wide: true, unsorted: true,
-        cell: ({ id, title, abstract }) => html`<${Link} kind="abstract" id=${id}>${title || `${abstract.slice(0, 160)}…`}<//>`,
+        cell: ({ id, title, abstract }) =>
+          stacked(html`<${Link} kind="abstract" id=${id}>${title || `${abstract.slice(0, 160)}…`}<//>`, excerpt(abstract, filterWords())),
       },
       { key: "id", label: "Id" }, { ...count("year", "Year"), cell: ({ year }) => year ?? "–" },
     ],
@@ -226,7 +229,7 @@ const LISTS = {
     searched: ["document", "merged_id", "title", "file"],
     columns: [
       inAbstract("document", "Kept as"), { key: "title", label: "Title", wide: true },
-      { key: "merged_id", label: "Merged record", cell: (row) => stacked(row.merged_id, row.file) }, { key: "reason", label: "Why" },
+      { key: "merged_id", label: "Merged record", cell: (row) => stacked(row.merged_id, row.file?.split("/").at(-1)) }, { key: "reason", label: "Why" },
     ],
     filters: [oneOf("reason", "Why")],
   },

@@ -12,7 +12,7 @@ function Mentions({ entity, children }) {
   const { value: postings } = useLoaded((task) => TABLES.postings.between(entity.entity, entity.entity, task), []);
   if (!postings) return null;
   if (postings.length === 0) {
-    return html`<p class="empty">${entity.documents ? "Its sentences were not recorded." : "No abstract in this corpus mentions it."}</p>${children}`;
+    return html`<p class="empty">No abstract in this corpus mentions it.</p>${children}`;
   }
   return html`
     ${CHART_YEARS.length > 0 && html`<${Trend} postings=${postings} />`}

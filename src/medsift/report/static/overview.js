@@ -27,7 +27,8 @@ function Overview() {
     [],
   );
   const [terms, concepts, genes] = (value ?? [[], [], []]).map((rows) => rows.filter(({ documents }) => documents));
-  const rising = terms.filter(({ trend }) => trend > 0).sort((a, b) => b.trend - a.trend);
+  // Among the best-ranked tenth only, or words of style would lead.
+  const rising = terms.slice(0, TABLES.terms?.rows / 10).filter(({ trend }) => trend > 0).sort((a, b) => b.trend - a.trend);
   const ofType = (type, title) => html`<${Leaders} title=${title} type=${type} kind="concept"
     rows=${concepts.filter((concept) => concept.type === type)} all=${address("concepts", "", { type })} />`;
   const figure = (name, options) => {

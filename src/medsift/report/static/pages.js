@@ -115,17 +115,17 @@ function CompoundPage({ entity: compound }) {
       ["Found", tally(compound.documents, compound.count)],
       ["Relation", html`<${RelationLink} relation=${compound.relation} />, with a probability of ${percent(compound.probability)}`],
       ["Which means", definition],
-      ["A and B", html`${noun(compound.modifier)} + ${noun(compound.head)}`],
+      ["Its two parts", html`${noun(compound.modifier)} + ${noun(compound.head)}`],
       ["Inside it", compound.parts],
       ["As a term", term && html`<${Link} ...${term} />`],
     ]} />
-    ${TABLES.abstracts && html`<${Mentions} entity=${compound} />`}`;
+    ${TABLES.abstracts && compound.documents > 0 && html`<${Mentions} entity=${compound} />`}`;
 }
 
 function RelationPage({ relation }) {
   const known = definitionOf(relation);
   return html`<${Heading} title=${relation} kicker="Relation">
-      <p class="lead">${known?.definition ? `${known.definition.replace(/\.$/, "")}. A is the first noun, and B the second.` : "This label comes from your own labelled compounds, which give no definition."}</p>
+      <p class="lead">${known?.definition || "This label comes from your own labelled compounds, which give no definition."}</p>
     <//>
     <${Facts} facts=${[["For example", known?.example]]} />
     <${Related} list="compounds" title="Compounds" column="relation" value=${relation} hide=${["relation"]} size=${25} />`;

@@ -46,7 +46,8 @@ function useLoaded(load, inputs) {
     const { signal } = controller;
     const settle = (outcome) => signal.aborted || (setState({ ...outcome, inputs }), setProgress(0));
     countTask(+1);
-    load({ signal, progress: (share) => signal.aborted || setProgress(share) })
+    Promise.resolve({ signal, progress: (share) => signal.aborted || setProgress(share) })
+      .then(load)
       .then((value) => settle({ value }), (error) => settle({ error }))
       .finally(() => setTimeout(countTask, 0, -1)); // After the drawing, which may start more tasks.
     return () => controller.abort();

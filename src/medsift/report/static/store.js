@@ -58,6 +58,8 @@ function cachedPiece(name, version) {
 
 const upTo = (stop, start = 0) => Array.from({ length: stop - start }, (_, i) => start + i);
 
+const literally = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"); // In a regular expression.
+
 // The first place in a sorted list at which `isPast` holds.
 function bisect(list, isPast) {
   let [low, high] = [0, list.length];
@@ -171,7 +173,7 @@ class Table {
     for (const { columns, test } of tests) {
       await this.scan(columns, (row, ...cells) => (failed[row] ||= !test(...cells)), task);
     }
-    const patterns = words.slice(0, 30).map((word) => new RegExp(word.replace(/[^\w\s\P{ASCII}]/gu, "\\$&"), "i"));
+    const patterns = words.slice(0, 30).map((word) => new RegExp(literally(word), "i"));
     const seen = new Uint32Array(this.rows); // A bit per word.
     const note = (row, cell) => {
       if (failed[row] || cell === null) return;

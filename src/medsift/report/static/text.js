@@ -40,6 +40,16 @@ function marked(text, { start, end }, spans, draw) {
   return [...drawn, text.slice(done, end)];
 }
 
+// The text around the first of these words, with all of them marked.
+function excerpt(text, words) {
+  const found = words.length ? [...text.matchAll(new RegExp(words.map(literally).join("|"), "gi"))] : [];
+  if (found.length === 0) return null;
+  const spans = found.map((match) => ({ start: match.index, end: match.index + match[0].length }));
+  const start = text.lastIndexOf(" ", spans[0].start - 80) + 1;
+  const end = Math.max(spans[0].end, text.lastIndexOf(" ", spans[0].end + 120));
+  return html`…${marked(text, { start, end }, spans, (_, words) => html`<mark>${words}</mark>`)}…`;
+}
+
 const colourOf = ({ kind, type }) => (kind === "concept" ? type || "other" : kind);
 
 const citation = ({ id, year }) => `${id}${year ? ` · ${year}` : ""}`;
