@@ -20,11 +20,12 @@ VIEWS = {
     "sorting all terms": "terms?sort=-frequency",
     "a word in all text": "abstracts?filter=ferritin",
 }
-# Runs a job, and prints its peak memory in kilobytes.
+# Runs a job, and prints its CPU seconds and its peak memory in kilobytes.
 _MEASURED = """
 import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(used.ru_utime + used.ru_stime, used.ru_maxrss)
 """
 
 
@@ -42,9 +43,9 @@ def measure_study(results, copies):
         recipe["inputs"] |= _multiplied(recipe["inputs"], results.parent, folder, copies)
     (folder / "recipe.json").write_text(json.dumps(recipe))
     job = [sys.executable, ROOT / "workflow/scripts/job.py", folder / "recipe.json", folder / "log"]
-    start = time.perf_counter()
-    peak = subprocess.check_output([sys.executable, "-c", _MEASURED, *job, "1"], cwd=results.parent)
-    built = {"seconds to build": time.perf_counter() - start, "MB of memory": int(peak) // 1024}
+    used = subprocess.check_output([sys.executable, "-c", _MEASURED, *job, "1"], cwd=results.parent)
+    seconds, kilobytes = map(float, used.split())
+    built = {"CPU seconds to build": seconds, "MB of memory": kilobytes // 1024}
     sizes = [path.stat().st_size for path in (folder / "explorer").rglob("*.js")]
     built |= {"files": len(sizes), "MB on disk": sum(sizes) // 2**20}
     return {"copies": copies, **built, **_browse(folder / "explorer/index.html")}

@@ -107,6 +107,10 @@ rule write_report:
     resources:
         mem_mb=memory(3000),
         runtime=minutes(5, 0.002),
+    params:
+        # For the figures' captions.
+        is_example=IS_EXAMPLE,
+        is_model_labelled=not settings.compounds.labelled,
     shell:
         JOB
 

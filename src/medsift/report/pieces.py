@@ -71,7 +71,16 @@ def _repeatable(batch: pa.RecordBatch) -> pa.RecordBatch:
     return pa.record_batch(list(map(zeroed, batch.columns)), batch.schema)
 
 
+def _compact(column: pa.Array) -> pa.Array:
+    """Text that repeats is stored, and so decoded by the browser, only once."""
+    if not pa.types.is_string(column.type):
+        return column
+    encoded = column.dictionary_encode()
+    return encoded if 0 < 2 * len(encoded.dictionary) < len(column) else column
+
+
 def _script(name: str, batch: pa.RecordBatch) -> bytes:
+    batch = pa.record_batch(list(map(_compact, batch.columns)), batch.schema.names)
     stream = pa.BufferOutputStream()
     with pa.ipc.new_stream(stream, batch.schema) as writer:
         writer.write_batch(batch)

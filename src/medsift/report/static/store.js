@@ -33,7 +33,11 @@ async function readPiece(name, version) {
   const bytes = await new Response(stream).arrayBuffer();
   const arrow = fl.tableFromIPC(bytes);
   const columns = {};
-  return { bytes: bytes.byteLength, column: (name) => (columns[name] ??= arrow.getChild(name).toArray()) };
+  return {
+    bytes: bytes.byteLength,
+    column: (name) => (columns[name] ??= arrow.getChild(name).toArray()),
+    cells: (name) => columns[name] ?? arrow.getChild(name), // Decodes only those asked for by `at`.
+  };
 }
 
 function cachedPiece(name, version) {
@@ -123,8 +127,8 @@ class Table {
       const byPiece = Map.groupBy(wanted.length ? found : [], ({ row }) => Math.floor(row / part.size));
       const visitPiece = (piece, number) => {
         for (const column of wanted) {
-          const cells = piece.column(column);
-          for (const each of byPiece.get(number)) each[column] = cells[each.row % part.size];
+          const cells = piece.cells(column);
+          for (const each of byPiece.get(number)) each[column] = cells.at(each.row % part.size);
         }
       };
       return this.visit(part, [...byPiece.keys()], visitPiece, task);
@@ -156,10 +160,10 @@ class Table {
   async between(low, high = low, task) {
     const found = [];
     const collect = (piece, start, stop) => {
-      const columns = this.columns.map((name) => [name, piece.column(name)]);
+      const columns = this.columns.map((name) => [name, piece.cells(name)]);
       for (let i = start; i < stop; i++) {
         const row = {};
-        for (const [name, cells] of columns) row[name] = cells[i];
+        for (const [name, cells] of columns) row[name] = cells.at(i);
         found.push(row);
       }
     };
@@ -210,7 +214,8 @@ class MemoryTable extends Table {
   }
 
   async piece() {
-    return { column: (name) => this.records.map((record) => record[name]) };
+    const column = (name) => this.records.map((record) => record[name]);
+    return { column, cells: column };
   }
 }
 
