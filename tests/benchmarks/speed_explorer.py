@@ -42,7 +42,12 @@ def measure_study(results, copies):
     if copies > 1:
         recipe["inputs"] |= _multiplied(recipe["inputs"], results.parent, folder, copies)
     (folder / "recipe.json").write_text(json.dumps(recipe))
-    job = [sys.executable, ROOT / "workflow/scripts/job.py", folder / "recipe.json", folder / "log"]
+    job = [
+        sys.executable,
+        ROOT / "workflow/scripts/launch.py",
+        folder / "recipe.json",
+        folder / "log",
+    ]
     used = subprocess.check_output([sys.executable, "-c", _MEASURED, *job, "1"], cwd=results.parent)
     seconds, kilobytes = map(float, used.split())
     built = {"CPU seconds to build": seconds, "MB of memory": kilobytes // 1024}

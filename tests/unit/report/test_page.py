@@ -153,8 +153,8 @@ def test_a_corpus_alone_gets_no_experiment_and_an_empty_one_a_report(tmp_path):
     assert "experiments" not in text_of(page)
 
 
-def test_the_jobs_import_nothing_slow_until_there_are_plots():
-    modules = "sys, medsift.jobs.report"
+def test_nothing_slow_is_imported_until_there_are_plots():
+    modules = "sys, medsift.report.page, medsift.report.explorer"
     code = f"import {modules}; assert not {{'matplotlib', 'pandas', 'scipy'}} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
 

@@ -4,7 +4,10 @@
 const MENU = [
   ["", ["overview"]],
   ["Vocabulary", ["terms", "concepts", "tree", "acronyms"]],
-  ["Genes", ["genes", "go_suggestions", "suggestions", "rankings", "go_terms", "aliases", "decisions"]],
+  [
+    "Genes",
+    ["genes", "go_suggestions", "suggestions", "rankings", "go_terms", "aliases", "decisions"],
+  ],
   ["Compounds", ["compounds", "relations"]],
   ["Corpus", ["abstracts", "duplicates"]],
 ];
@@ -21,7 +24,8 @@ const isOffered = (page) => Object.hasOwn(TABLES, OTHER_PAGES[page]?.needs ?? pa
 
 function Page({ page, id }) {
   const [error] = preactHooks.useErrorBoundary();
-  if (error) return html`<${Heading} title="This page could not be shown"><p class="notice" role="alert">${error.message}</p><//>`;
+  if (error)
+    return html`<${Heading} title="This page could not be shown"><p class="notice" role="alert">${error.message}</p><//>`;
   if (kindNamed(page)) return html`<${EntityPage} kind=${page} id=${id} />`;
   if (page === "relation") return html`<${RelationPage} relation=${id} />`;
   if (isOffered(page) && page in OTHER_PAGES) return html`<${OTHER_PAGES[page].component} />`;
@@ -55,11 +59,14 @@ function App() {
     lastPage = page;
   }, [page, id]);
   useLayoutEffect(() => {
-    if (options.at && !scrolledTo.get(location.hash)) whenLoaded(() => document.getElementById(options.at)?.scrollIntoView());
+    if (options.at && !scrolledTo.get(location.hash))
+      whenLoaded(() => document.getElementById(options.at)?.scrollIntoView());
   }, [page, id, options.at]);
 
   const current = page === "relation" ? "relations" : (kindNamed(page)?.table ?? page);
-  const group = ([title, pages]) => pages.some(isOffered) && html`<div>
+  const group = ([title, pages]) =>
+    pages.some(isOffered) &&
+    html`<div>
     ${title && html`<h2>${title}</h2>`}
     ${pages.filter(isOffered).map((each) => html`<a href=${address(each)} aria-current=${each === current && "page"}>${titleOf(each)}</a>`)}
   </div>`;

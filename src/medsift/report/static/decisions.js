@@ -6,7 +6,9 @@ const STORAGE_KEY = `medsift:${location.pathname.replace(/index\.html$/, "")}:${
 const pairKey = (gene, term) => JSON.stringify([gene, term]);
 
 // What the run read from `genes.decisions`. The saved file replaces that one, so it must hold these too.
-const earlierDecisions = new Map(STUDY.decisions.map((each) => [pairKey(each.gene, each.term), each]));
+const earlierDecisions = new Map(
+  STUDY.decisions.map((each) => [pairKey(each.gene, each.term), each]),
+);
 let ownDecisions = new Map(); // Made in this browser. An empty decision takes an earlier one back.
 let isStored = true;
 
@@ -20,9 +22,11 @@ function restoreDecisions() {
 }
 
 const decisionOn = (gene, term) =>
-  (ownDecisions.get(pairKey(gene, term)) ?? earlierDecisions.get(pairKey(gene, term)))?.decision ?? "";
+  (ownDecisions.get(pairKey(gene, term)) ?? earlierDecisions.get(pairKey(gene, term)))?.decision ??
+  "";
 
-const allDecisions = () => [...new Map([...earlierDecisions, ...ownDecisions]).values()].filter(({ decision }) => decision);
+const allDecisions = () =>
+  [...new Map([...earlierDecisions, ...ownDecisions]).values()].filter(({ decision }) => decision);
 
 function decide({ gene, symbol, term, name, pmid }, decision) {
   ownDecisions.set(pairKey(gene, term), { gene, symbol, term, name, pmid, decision });
@@ -57,11 +61,14 @@ function DecisionBar() {
   useEvent("decided");
   const made = allDecisions();
   const count = (wanted) => number(made.filter(({ decision }) => decision === wanted).length);
-  return made.length > 0 && html`<div class="decision-bar" role="status">
+  return (
+    made.length > 0 &&
+    html`<div class="decision-bar" role="status">
     <a href=${address("decisions")}>${count("accept")} accepted, ${count("reject")} rejected</a>
     ${!isStored && html`<b>This browser will not remember them: save them before you leave.</b>`}
     <button class="primary" onClick=${saveDecisions}>Save decisions.tsv</button>
-  </div>`;
+  </div>`
+  );
 }
 
 function DecisionsPage() {

@@ -5,7 +5,10 @@ const EXCEL_ROWS = 200_000; // The whole workbook is built in memory.
 const EXCEL_CELL = 32_767;
 
 function download(blob, name) {
-  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(blob), download: name });
+  const link = Object.assign(document.createElement("a"), {
+    href: URL.createObjectURL(blob),
+    download: name,
+  });
   link.click();
   setTimeout(URL.revokeObjectURL, 60_000, link.href);
 }
@@ -18,7 +21,10 @@ function plainCell(cell) {
 // The same rules as medsift's own TSV files.
 function tsvCell(cell) {
   if (typeof cell !== "string") return cell ?? "";
-  const text = cell.replace(/\s+/g, " ").trim().replace(/^[=+\-@]/, "'$&");
+  const text = cell
+    .replace(/\s+/g, " ")
+    .trim()
+    .replace(/^[=+\-@]/, "'$&");
   return text.includes('"') ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
@@ -31,12 +37,16 @@ async function saveRows(table, rows, { name, format, headers = {} }, task) {
   const batches = [];
   const BATCH = 50_000;
   for (let done = 0; done < rows.length; done += BATCH) {
-    const progress = (share) => task.progress((done + share * Math.min(BATCH, rows.length - done)) / rows.length);
+    const progress = (share) =>
+      task.progress((done + share * Math.min(BATCH, rows.length - done)) / rows.length);
     const records = await table.get(rows.slice(done, done + BATCH), columns, { ...task, progress });
     const cells = records.map((record) => columns.map((column) => plainCell(record[column])));
     batches.push(format === "tsv" ? new Blob([tsvLines(cells)]) : cells);
   }
-  const blob = format === "tsv" ? new Blob([tsvLines([header]), ...batches]) : await workbook(header, batches.flat());
+  const blob =
+    format === "tsv"
+      ? new Blob([tsvLines([header]), ...batches])
+      : await workbook(header, batches.flat());
   download(blob, `${name}.${format}`);
 }
 
@@ -44,8 +54,14 @@ async function saveRows(table, rows, { name, format, headers = {} }, task) {
 async function workbook(header, rows) {
   if (!window.writeXlsxFile) await loadScript("vendor/write-excel-file.js");
   const cell = (value) => (typeof value === "string" ? value.slice(0, EXCEL_CELL) : value);
-  const sheet = [header.map((value) => ({ value, fontWeight: "bold" })), ...rows.map((row) => row.map(cell))];
-  return writeXlsxFile(sheet, { stickyRowsCount: 1, columns: header.map(() => ({ width: 18 })) }).toBlob();
+  const sheet = [
+    header.map((value) => ({ value, fontWeight: "bold" })),
+    ...rows.map((row) => row.map(cell)),
+  ];
+  return writeXlsxFile(sheet, {
+    stickyRowsCount: 1,
+    columns: header.map(() => ({ width: 18 })),
+  }).toBlob();
 }
 
 function SaveButtons({ table, rows, name, headers, label = "Save as" }) {

@@ -9,7 +9,10 @@ const PIECES_UNASKED = 40; // A larger scan for companions waits for a click.
 const toSentences = () => document.getElementById("sentences")?.scrollIntoView();
 
 function Mentions({ entity, children }) {
-  const { value: postings } = useLoaded((task) => TABLES.postings.between(entity.entity, entity.entity, task), []);
+  const { value: postings } = useLoaded(
+    (task) => TABLES.postings.between(entity.entity, entity.entity, task),
+    [],
+  );
   if (!postings) return null;
   if (postings.length === 0) {
     return html`<p class="empty">No abstract in this corpus mentions it.</p>${children}`;
@@ -23,12 +26,20 @@ function Mentions({ entity, children }) {
 
 function Trend({ postings }) {
   const { options } = currentView();
-  const byYear = useMemo(() => Map.groupBy(postings, ({ document }) => yearOf(document)), [postings]);
+  const byYear = useMemo(
+    () => Map.groupBy(postings, ({ document }) => yearOf(document)),
+    [postings],
+  );
   const bars = CHART_YEARS.map((year) => {
     const count = byYear.get(year)?.length ?? 0;
     const share = count && count / documentsIn(year);
     const href = changedAddress({ year: options.year !== String(year) && year, page: "" });
-    return { year, value: options.share ? share : count, href, label: `${year}: ${counted(count, "abstract")}, ${percent(share)} of that year’s` };
+    return {
+      year,
+      value: options.share ? share : count,
+      href,
+      label: `${year}: ${counted(count, "abstract")}, ${percent(share)} of that year’s`,
+    };
   });
   return html`<${Section} title="Abstracts per year">
     <${Flag} checked=${!!options.share} onChange=${(on) => change({ share: on && "yes" })}>As a share of each year’s abstracts<//>
@@ -60,69 +71,111 @@ async function findCompanions(entity, postings, ranges, task) {
       }
     });
   }
-  const best = [...Map.groupBy(found.sort((a, b) => b.weight - a.weight), ({ entity }) => kindOf(entity)).values()]
-    .flatMap((group) => group.slice(0, 400));
+  const best = [
+    ...Map.groupBy(
+      found.sort((a, b) => b.weight - a.weight),
+      ({ entity }) => kindOf(entity),
+    ).values(),
+  ].flatMap((group) => group.slice(0, 400));
   const known = await describeEntities(best.map(({ entity }) => entity));
   return best.map((each) => ({ ...each, ...known.get(each.entity) }));
 }
 
 function Companions({ entity, postings }) {
-  const ranges = ["gene", "concept"].map(kindNamed).filter(Boolean).map(({ first, table }) => [first, first + TABLES[table].rows - 1]);
-  const isQuick = ranges.flatMap((range) => TABLES.postings.piecesBetween(...range)).length <= PIECES_UNASKED;
+  const ranges = ["gene", "concept"]
+    .map(kindNamed)
+    .filter(Boolean)
+    .map(({ first, table }) => [first, first + TABLES[table].rows - 1]);
+  const isQuick =
+    ranges.flatMap((range) => TABLES.postings.piecesBetween(...range)).length <= PIECES_UNASKED;
   const [asked, setAsked] = useState(isQuick);
   const { value: companions, progress } = useLoaded(
     async (task) => asked && findCompanions(entity.entity, postings, ranges, task),
     [asked],
   );
-  if (!asked) return html`<p><button onClick=${() => setAsked(true)}>Find what it is mentioned with</button></p>`;
+  if (!asked)
+    return html`<p><button onClick=${() => setAsked(true)}>Find what it is mentioned with</button></p>`;
   if (!companions) return !isQuick && html`<p class="empty">Reading… ${percent(progress)}</p>`;
   const others = companions.filter(({ id }) => id !== entity.mesh);
-  const groups = Map.groupBy(others, (each) => (MARKED_AT_FIRST.includes(colourOf(each)) ? colourOf(each) : "other"));
+  const groups = Map.groupBy(others, (each) =>
+    MARKED_AT_FIRST.includes(colourOf(each)) ? colourOf(each) : "other",
+  );
   const item = (each) => html`<li>
     <${ShortLink} ...${each} />
     <a class="count" href=${changedAddress({ with: `${each.kind}:${each.id}`, page: "" })} onClick=${toSentences}
       aria-label=${`${counted(each.together, "abstract")} with ${each.name}`}>${number(each.together)}</a>
   </li>`;
-  return others.length > 0 && html`<${Section} title="Often mentioned with"
+  return (
+    others.length > 0 &&
+    html`<${Section} title="Often mentioned with"
     note="The strongest associations. Each number counts the abstracts that name both, and opens their sentences.">
     <div class="columns">
-      ${[...MARKED_AT_FIRST, "other"].filter((type) => groups.has(type)).map(
-        (type) => html`<div><h3><${Tag} type=${type}>${type === "other" ? "other concepts" : type + "s"}<//></h3>
+      ${[...MARKED_AT_FIRST, "other"]
+        .filter((type) => groups.has(type))
+        .map(
+          (
+            type,
+          ) => html`<div><h3><${Tag} type=${type}>${type === "other" ? "other concepts" : type + "s"}<//></h3>
           <ul class="ranked">${groups.get(type).slice(0, COMPANIONS).map(item)}</ul></div>`,
-      )}
+        )}
     </div>
-  <//>`;
+  <//>`
+  );
 }
 
 // The sentences of an abstract that name the entities, those that name most of them first.
 function sentencesNaming(abstract, entities) {
   const spans = abstract.spans.filter(({ entity }) => entities.includes(entity));
   const named = ({ start, end }) =>
-    new Set(spans.filter((span) => span.start >= start && span.start < end).map(({ entity }) => entity)).size;
-  const sentences = sentencesOf(abstract).map((sentence) => ({ ...sentence, named: named(sentence) }));
-  return { ...abstract, spans, sentences: sentences.filter(({ named }) => named).sort((a, b) => b.named - a.named) };
+    new Set(
+      spans.filter((span) => span.start >= start && span.start < end).map(({ entity }) => entity),
+    ).size;
+  const sentences = sentencesOf(abstract).map((sentence) => ({
+    ...sentence,
+    named: named(sentence),
+  }));
+  return {
+    ...abstract,
+    spans,
+    sentences: sentences.filter(({ named }) => named).sort((a, b) => b.named - a.named),
+  };
 }
 
 function Sentences({ entity, postings }) {
   const { options } = currentView();
-  const { value: chosen } = useLoaded(async (task) => {
-    const other = options.with && (await findEntity(...options.with.split(/:(.*)/s, 2)));
-    let kept = options.year ? postings.filter(({ document }) => yearOf(document) === Number(options.year)) : [...postings];
-    if (other) {
-      const theirs = await TABLES.postings.between(other.entity, other.entity, task);
-      const counts = new Map(theirs.map(({ document, count }) => [document, count]));
-      kept = kept.filter(({ document }) => counts.has(document));
-      kept = kept.map(({ document, count }) => ({ document, count: Math.min(count, counts.get(document)) }));
-    }
-    if (options.order !== "newest") kept.sort((a, b) => b.count - a.count);
-    return { entities: other ? [entity, other] : [entity], rows: kept.map(({ document }) => document) };
-  }, [options.with, options.year, options.order]);
+  const { value: chosen } = useLoaded(
+    async (task) => {
+      const other = options.with && (await findEntity(...options.with.split(/:(.*)/s, 2)));
+      let kept = options.year
+        ? postings.filter(({ document }) => yearOf(document) === Number(options.year))
+        : [...postings];
+      if (other) {
+        const theirs = await TABLES.postings.between(other.entity, other.entity, task);
+        const counts = new Map(theirs.map(({ document, count }) => [document, count]));
+        kept = kept.filter(({ document }) => counts.has(document));
+        kept = kept.map(({ document, count }) => ({
+          document,
+          count: Math.min(count, counts.get(document)),
+        }));
+      }
+      if (options.order !== "newest") kept.sort((a, b) => b.count - a.count);
+      return {
+        entities: other ? [entity, other] : [entity],
+        rows: kept.map(({ document }) => document),
+      };
+    },
+    [options.with, options.year, options.order],
+  );
   const paging = pageOf(chosen?.rows ?? [], "page", ABSTRACTS_PER_PAGE);
   const { value: shown } = useLoaded(async () => {
     if (!chosen) return null;
     const numbers = chosen.entities.map(({ entity }) => entity);
     const abstracts = await Promise.all(paging.shown.map(loadAbstract));
-    return { ...chosen, paging, abstracts: abstracts.map((abstract) => sentencesNaming(abstract, numbers)) };
+    return {
+      ...chosen,
+      paging,
+      abstracts: abstracts.map((abstract) => sentencesNaming(abstract, numbers)),
+    };
   }, [chosen, paging.page]);
   if (!shown) return null;
 
@@ -136,18 +189,27 @@ function Sentences({ entity, postings }) {
     const body = sentences.filter(({ start }) => start > title.length);
     return html`<li key=${id}>
       ${title && html`<a class="title" href=${target}>${marked(text, { start: 0, end: title.length }, spans, mark)}</a>`}
-      ${body.slice(0, SENTENCES_SHOWN).sort((a, b) => a.start - b.start).map((sentence) => html`<p class="sentence">${marked(text, sentence, spans, mark)}</p>`)}
+      ${body
+        .slice(0, SENTENCES_SHOWN)
+        .sort((a, b) => a.start - b.start)
+        .map((sentence) => html`<p class="sentence">${marked(text, sentence, spans, mark)}</p>`)}
       <small><a href=${target}>${citation(abstract)}</a>
         ${body.length > SENTENCES_SHOWN && ` · ${counted(body.length - SENTENCES_SHOWN, "more sentence")} there`}</small>
     </li>`;
   };
   return html`<${Section} title="Sentences" id="sentences"><div class="paged">
-    ${years.length > 0 && html`<div class="controls">
+    ${
+      years.length > 0 &&
+      html`<div class="controls">
       <${Choice} label="Year" value=${options.year ?? ""} options=${[["", "Any"], ...years.map((year) => [year, year])]}
         onChange=${(year) => change({ year, page: "" })} />
-      <${Choice} label="Order" value=${options.order ?? ""} options=${[["", "Most mentions"], ["newest", "Newest"]]}
+      <${Choice} label="Order" value=${options.order ?? ""} options=${[
+        ["", "Most mentions"],
+        ["newest", "Newest"],
+      ]}
         onChange=${(order) => change({ order, page: "" })} />
-    </div>`}
+    </div>`
+    }
     <div class="status">
       <output>${rows.length < postings.length && `${number(rows.length)} of `}${counted(postings.length, "abstract")}
         ${entities[1] && `, also naming ${entities[1].name}`}</output>

@@ -5,38 +5,55 @@ const LEADERS = 8;
 
 function Leaders({ title, type, rows, kind, all }) {
   const most = Math.max(...rows.slice(0, LEADERS).map(({ documents }) => documents));
-  return rows.length > 0 && html`<section class="card">
+  return (
+    rows.length > 0 &&
+    html`<section class="card">
     <h2>${title}</h2>
     <ul class="ranked" data-type=${type}>
-      ${rows.slice(0, LEADERS).map((row) => html`<li>
+      ${rows.slice(0, LEADERS).map(
+        (row) => html`<li>
         <${ShortLink} kind=${kind} ...${row} /><${Meter} share=${row.documents / most}>${number(row.documents)}<//>
-      </li>`)}
+      </li>`,
+      )}
     </ul>
     <a class="more" href=${all}>See all</a>
-  </section>`;
+  </section>`
+  );
 }
 
 function Overview() {
   const first = (name, columns) => TABLES[name]?.head(TABLES[name].parts[0].size, columns) ?? [];
   const { value } = useLoaded(
-    () => Promise.all([
-      first("terms", ["id", "documents", "mesh", "trend"]),
-      first("concepts", ["id", "name", "type", "documents", "_usual"]),
-      first("genes", ["id", "name", "documents"]),
-    ]),
+    () =>
+      Promise.all([
+        first("terms", ["id", "documents", "mesh", "trend"]),
+        first("concepts", ["id", "name", "type", "documents", "_usual"]),
+        first("genes", ["id", "name", "documents"]),
+      ]),
     [],
   );
-  const [terms, concepts, genes] = (value ?? [[], [], []]).map((rows) => rows.filter(({ documents }) => documents));
+  const [terms, concepts, genes] = (value ?? [[], [], []]).map((rows) =>
+    rows.filter(({ documents }) => documents),
+  );
   // Among the best-ranked tenth only, or words of style would lead.
-  const rising = terms.slice(0, TABLES.terms?.rows / 10).filter(({ trend }) => trend > 0).sort((a, b) => b.trend - a.trend);
+  const rising = terms
+    .slice(0, TABLES.terms?.rows / 10)
+    .filter(({ trend }) => trend > 0)
+    .sort((a, b) => b.trend - a.trend);
   const ofType = (type, title) => html`<${Leaders} title=${title} type=${type} kind="concept"
     rows=${concepts.filter((concept) => concept.type === type)} all=${address("concepts", "", { type })} />`;
   const figure = (name, options) => {
     const { rows, mentioned } = TABLES[name] ?? {};
-    return rows > 0 && html`<a href=${address(name, "", options)}><b>${number(mentioned ?? rows)}</b>${LISTS[name].noun[(mentioned ?? rows) === 1 ? 0 : 1]}</a>`;
+    return (
+      rows > 0 &&
+      html`<a href=${address(name, "", options)}><b>${number(mentioned ?? rows)}</b>${LISTS[name].noun[(mentioned ?? rows) === 1 ? 0 : 1]}</a>`
+    );
   };
   const bars = CHART_YEARS.map((year) => ({
-    year, value: documentsIn(year), label: `${year}: ${counted(documentsIn(year), "abstract")}`, href: address("abstracts", "", { year }),
+    year,
+    value: documentsIn(year),
+    label: `${year}: ${counted(documentsIn(year), "abstract")}`,
+    href: address("abstracts", "", { year }),
   }));
   const span = YEARS.length > 0 && [...new Set([YEARS.at(-1).year, YEARS[0].year])].join(" to ");
   return html`<${Heading} title=${TABLES.abstracts ? `What is in ${counted(TABLES.abstracts.rows, "abstract")}` : "Your noun compounds"}>

@@ -2,34 +2,55 @@
 "use strict";
 
 const tally = (documents, mentions) =>
-  documents > 0 && html`<a href=${changedAddress({ at: "sentences" })} onClick=${toSentences}>${mentions > 0 && `${counted(mentions, "mention")} in `}${counted(documents, "abstract")}</a>`;
+  documents > 0 &&
+  html`<a href=${changedAddress({ at: "sentences" })} onClick=${toSentences}>${mentions > 0 && `${counted(mentions, "mention")} in `}${counted(documents, "abstract")}</a>`;
 
 // The rows of another table that belong to this page.
 function Related({ list, title, note, column, value, hide, size = 5, empty }) {
-  return TABLES[list] && html`<${Section} title=${title} note=${note}>
+  return (
+    TABLES[list] &&
+    html`<${Section} title=${title} note=${note}>
     <${DataTable} list=${LISTS[list]} within=${{ column, value }} hide=${hide} prefix=${`${list}.`} size=${size} empty=${empty ?? "None."} />
-  <//>`;
+  <//>`
+  );
 }
 
 // Links to those of these ids that have a page, by their names.
 function LinksTo({ kind, ids }) {
   const { value } = useLoaded(() => Promise.all(ids.map((id) => findEntity(kind, id))), []);
-  return value && few(value.map((found, i) => (found ? html`<${Link} ...${found}>${found.name}<//>` : ids[i])));
+  return (
+    value &&
+    few(value.map((found, i) => (found ? html`<${Link} ...${found}>${found.name}<//>` : ids[i])))
+  );
 }
 
 const linksTo = (kind, ids) => ids?.length > 0 && html`<${LinksTo} kind=${kind} ids=${ids} />`;
 
 function TermPage({ entity: term }) {
-  const trend = term.trend && `${signed(term.trend)}, so used ${term.trend > 0 ? "more" : "less"} in recent years`;
+  const trend =
+    term.trend &&
+    `${signed(term.trend)}, so used ${term.trend > 0 ? "more" : "less"} in recent years`;
   return html`<${Heading} title=${term.id} kicker=${html`Term <${Tag} type=${term.type} />`} />
     <${Facts} facts=${[
       ["Found", tally(term.documents, term.frequency)],
-      ["On its own", term.alone < term.frequency && term.alone !== null &&
-        html`${counted(term.alone, "time")}; otherwise inside <a href=${address("terms", "", { filter: term.id })}>longer terms</a>`],
+      [
+        "On its own",
+        term.alone < term.frequency &&
+          term.alone !== null &&
+          html`${counted(term.alone, "time")}; otherwise inside <a href=${address("terms", "", { filter: term.id })}>longer terms</a>`,
+      ],
       ["Also written", few(others(term.variants, term.id))],
-      ["MeSH", term.mesh ? html`<${Link} kind="concept" id=${term.mesh}>${term.mesh_heading}<//>` : "No entry has this name"],
+      [
+        "MeSH",
+        term.mesh
+          ? html`<${Link} kind="concept" id=${term.mesh}>${term.mesh_heading}<//>`
+          : "No entry has this name",
+      ],
       ["Probably under", linksTo("concept", term.broader)],
-      ["Rank", `${number(term.rank)} of ${number(TABLES.terms.rows)} (score ${number(term.score, 1)}, C-value ${number(term.c_value, 1)})`],
+      [
+        "Rank",
+        `${number(term.rank)} of ${number(TABLES.terms.rows)} (score ${number(term.score, 1)}, C-value ${number(term.c_value, 1)})`,
+      ],
       ["Trend", trend],
     ]} />
     <${Mentions} entity=${term} />`;
@@ -37,9 +58,19 @@ function TermPage({ entity: term }) {
 
 function Narrower({ concept }) {
   const { value: tree } = useLoaded(loadTree, []);
-  const below = tree && new Set(tree.keysOf(concept).flatMap((key) => tree.children(key)).map((key) => tree.byKey.get(key)));
+  const below =
+    tree &&
+    new Set(
+      tree
+        .keysOf(concept)
+        .flatMap((key) => tree.children(key))
+        .map((key) => tree.byKey.get(key)),
+    );
   const link = ({ id, name }) => html`<${Link} kind="concept" id=${id}>${name}<//>`;
-  return below && (few([...below].sort((a, b) => b.mentions - a.mentions).map(link)) || "None in this corpus");
+  return (
+    below &&
+    (few([...below].sort((a, b) => b.mentions - a.mentions).map(link)) || "None in this corpus")
+  );
 }
 
 function ConceptPage({ entity: concept }) {
@@ -54,7 +85,10 @@ function ConceptPage({ entity: concept }) {
       ["Broader", html`<${TreePaths} concept=${concept} />`],
       ["Narrower", html`<${Narrower} concept=${concept} />`],
       ["Terms", few(concept._terms?.map((id) => html`<${Link} kind="term" id=${id} />`))],
-      ["New terms under it", few(placed?.map(({ term }) => html`<${Link} kind="term" id=${term} />`))],
+      [
+        "New terms under it",
+        few(placed?.map(({ term }) => html`<${Link} kind="term" id=${term} />`)),
+      ],
     ]} />
     <${Mentions} entity=${concept} />`;
 }
@@ -71,14 +105,20 @@ function GenePage({ entity: gene }) {
       ["Found", tally(gene.documents, gene.mentions)],
       ["Written as", few(others(gene.written))],
       ["Other names", few(others(gene.aliases, gene.name), 6)],
-      ["Refused names", gene._refused > 0 &&
-        html`<a href=${address("aliases", "", { filter: gene.id, status: "refused" })}>${counted(gene._refused, "alias", "aliases")} not taken for this gene</a>`],
+      [
+        "Refused names",
+        gene._refused > 0 &&
+          html`<a href=${address("aliases", "", { filter: gene.id, status: "refused" })}>${counted(gene._refused, "alias", "aliases")} not taken for this gene</a>`,
+      ],
     ]} />
     <${Mentions} entity=${gene}>
-      ${isMentioned && html`
+      ${
+        isMentioned &&
+        html`
         <${Related} list="go_suggestions" title="Suggested GO terms" ...${own} />
         <${Related} list="suggestions" title="Suggested classes" ...${own} size=${3} />
-        <${Related} list="rankings" title="Rank for your phrases and lists" ...${own} />`}
+        <${Related} list="rankings" title="Rank for your phrases and lists" ...${own} />`
+      }
       <${Related} list="gene_annotations" title="Existing annotations" ...${own} empty="None yet, under any evidence code." />
     <//>
     ${TABLES.go_suggestions && html`<${DecisionBar} />`}`;
@@ -97,9 +137,12 @@ function GoPage({ entity: term }) {
       ["Narrower", linksTo("go", term._children)],
     ]} />
     <${Related} list="go_suggestions" title="Genes suggested for this term" ...${own} />
-    ${term._class && html`
+    ${
+      term._class &&
+      html`
       <${Related} list="suggestions" title="Genes suggested for this class" ...${asClass} />
-      <${Related} list="telling_terms" title="Terms that mark its genes’ abstracts" ...${asClass} />`}
+      <${Related} list="telling_terms" title="Terms that mark its genes’ abstracts" ...${asClass} />`
+    }
     <${Related} list="gene_annotations" title="Genes annotated to this term" ...${own} />
     ${TABLES.go_suggestions && html`<${DecisionBar} />`}`;
 }
@@ -113,7 +156,10 @@ function CompoundPage({ entity: compound }) {
     <//>
     <${Facts} facts=${[
       ["Found", tally(compound.documents, compound.count)],
-      ["Relation", html`<${RelationLink} relation=${compound.relation} />, with a probability of ${percent(compound.probability)}`],
+      [
+        "Relation",
+        html`<${RelationLink} relation=${compound.relation} />, with a probability of ${percent(compound.probability)}`,
+      ],
       ["Which means", definition],
       ["Its two parts", html`${noun(compound.modifier)} + ${noun(compound.head)}`],
       ["Inside it", compound.parts],
@@ -135,15 +181,23 @@ function AcronymPage({ entity: acronym }) {
   return html`<${Heading} title=${acronym.short} kicker="Acronym"><p class="lead">${acronym.long}</p><//>
     <${Facts} facts=${[
       ["Found", tally(acronym.documents)],
-      ["See also", html`<a href=${address("search", "", { q: acronym.short, kind: "acronym" })}>other meanings</a> ·${" "}
-        <a href=${address("search", "", { q: acronym.long })}>terms, concepts and genes of this name</a>`],
+      [
+        "See also",
+        html`<a href=${address("search", "", { q: acronym.short, kind: "acronym" })}>other meanings</a> ·${" "}
+        <a href=${address("search", "", { q: acronym.long })}>terms, concepts and genes of this name</a>`,
+      ],
     ]} />
     <${Mentions} entity=${acronym} />`;
 }
 
 const ENTITY_PAGES = {
-  term: TermPage, concept: ConceptPage, gene: GenePage, go: GoPage, compound: CompoundPage,
-  acronym: AcronymPage, abstract: AbstractPage,
+  term: TermPage,
+  concept: ConceptPage,
+  gene: GenePage,
+  go: GoPage,
+  compound: CompoundPage,
+  acronym: AcronymPage,
+  abstract: AbstractPage,
 };
 
 function EntityPage({ kind, id }) {

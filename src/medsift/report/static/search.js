@@ -8,7 +8,9 @@ const KIND_ORDER = Object.keys(KIND_NAMES);
 // Must fold text just as the index does.
 function searchWords(text) {
   const plain = text.normalize("NFD").replace(/\p{M}/gu, "").normalize("NFC").toLowerCase();
-  return plain.replace(GREEK, (letter) => STUDY.search.letters[letter]).match(/[\p{L}\p{N}]+/gu) ?? [];
+  return (
+    plain.replace(GREEK, (letter) => STUDY.search.letters[letter]).match(/[\p{L}\p{N}]+/gu) ?? []
+  );
 }
 
 // The index has a key for each word of a name: that word and all after it, without spaces.
@@ -24,7 +26,9 @@ async function search(query, task) {
   const rarest = words.toSorted((a, b) => cost(a) - cost(b) || b.length - a.length)[0];
   const [inOrder, inAnyOrder] = await Promise.all([
     whole ? TABLES.search.between(...(isBroad ? [whole, whole] : range(whole)), task) : [],
-    words.length > 1 && cost(rarest) <= MOST_SEARCH_PIECES ? TABLES.search.between(...range(rarest), task) : [],
+    words.length > 1 && cost(rarest) <= MOST_SEARCH_PIECES
+      ? TABLES.search.between(...range(rarest), task)
+      : [],
   ]);
   const hasEveryWord = ({ text }) => {
     const own = searchWords(text);
@@ -39,14 +43,25 @@ async function search(query, task) {
     hit.exact = hit.whole && (isLong ? searchWords(hit.text).join("") : hit.key) === whole;
     hit.kind = kindOf(hit.entity).kind;
     // A gene or concept of just that name comes before a term; otherwise the commonest is first.
-    hit.place = !hit.exact ? 99 : KIND_ORDER.indexOf(hit.kind) + (hit.name ? 10 : 0) + (hit.documents || hit.kind === "go" ? 0 : 20);
+    hit.place = !hit.exact
+      ? 99
+      : KIND_ORDER.indexOf(hit.kind) +
+        (hit.name ? 10 : 0) +
+        (hit.documents || hit.kind === "go" ? 0 : 20);
   }
-  found.sort((a, b) => a.place - b.place || b.documents - a.documents || a.entity - b.entity || !!a.name - !!b.name);
+  found.sort(
+    (a, b) =>
+      a.place - b.place || b.documents - a.documents || a.entity - b.entity || !!a.name - !!b.name,
+  );
   const seen = new Set();
   const hits = found
     .filter(({ entity }) => !seen.has(entity) && seen.add(entity))
     .map(({ kind, entity, text, name, documents }) => ({
-      kind, name: name ?? text, matched: name && text, documents: ["go", "abstract"].includes(kind) ? null : documents, _entity: entity,
+      kind,
+      name: name ?? text,
+      matched: name && text,
+      documents: ["go", "abstract"].includes(kind) ? null : documents,
+      _entity: entity,
     }));
   const table = new MemoryTable(hits, ["kind", "name", "matched", "documents", "_entity"]);
   return { query, isBroad, hits, table };
@@ -54,7 +69,10 @@ async function search(query, task) {
 
 // A hit knows its entity's number. The id for its address is looked up only if it is on show.
 function HitLink({ hit }) {
-  const { value: found } = useLoaded(async () => (await describeEntities([hit._entity], ["id"])).get(hit._entity), [hit._entity]);
+  const { value: found } = useLoaded(
+    async () => (await describeEntities([hit._entity], ["id"])).get(hit._entity),
+    [hit._entity],
+  );
   const href = found?.entity === hit._entity ? address(found.kind, found.id) : undefined;
   return html`<a class="hit" href=${href}>${hit.name}</a>`;
 }
@@ -65,7 +83,11 @@ function SearchPage() {
   const { value: results } = useLoaded((task) => search(query, task), [query]);
   const byKind = useMemo(() => Map.groupBy(results?.hits ?? [], ({ kind }) => kind), [results]);
   const table = useMemo(
-    () => results && (options.kind ? new MemoryTable(byKind.get(options.kind) ?? [], results.table.columns) : results.table),
+    () =>
+      results &&
+      (options.kind
+        ? new MemoryTable(byKind.get(options.kind) ?? [], results.table.columns)
+        : results.table),
     [results, options.kind],
   );
   if (!results) return null;
@@ -73,14 +95,20 @@ function SearchPage() {
     aria-current=${(options.kind ?? "") === kind}>${label} <small>${number(count)}</small></a>`;
   return html`<${Heading} title=${results.query ? `Search: ${results.query}` : "Search"} />
     ${results.isBroad && html`<p class="note">Only names that end in just this are listed. Type more to find those that start with it.</p>`}
-    ${byKind.size > 0 && html`<nav class="tabs" aria-label="Kinds of result">
+    ${
+      byKind.size > 0 &&
+      html`<nav class="tabs" aria-label="Kinds of result">
       ${tab("", "All", results.hits.length)}
       ${KIND_ORDER.filter((kind) => byKind.has(kind)).map((kind) => tab(kind, KIND_NAMES[kind] + "s", byKind.get(kind).length))}
-    </nav>`}
+    </nav>`
+    }
     <${DataTable} list=${LISTS.search} table=${table}
       empty=${results.query ? "No name, alias or id matches. Every row of every table was searched." : "Type a name, an alias or an id into the box above."} />
-    ${results.query && TABLES.abstracts &&
-    html`<p><a href=${address("abstracts", "", { filter: results.query })}>Look for “${results.query}” in the text of the abstracts</a></p>`}`;
+    ${
+      results.query &&
+      TABLES.abstracts &&
+      html`<p><a href=${address("abstracts", "", { filter: results.query })}>Look for “${results.query}” in the text of the abstracts</a></p>`
+    }`;
 }
 
 function SearchBox() {

@@ -17,7 +17,9 @@ function loadScript(path) {
     const script = Object.assign(document.createElement("script"), { src: path });
     script.onload = () => resolve(script.remove());
     script.onerror = () =>
-      reject(new Error(`${path.split("?")[0]} is missing. Copy or unzip the whole explorer folder.`));
+      reject(
+        new Error(`${path.split("?")[0]} is missing. Copy or unzip the whole explorer folder.`),
+      );
     document.head.append(script);
   });
 }
@@ -114,7 +116,8 @@ class Table {
     const part = this.parts.find((part) => part.columns.includes(columns[0]));
     const visitPiece = (piece, number) => {
       const [first, second, third] = columns.map((column) => piece.column(column));
-      for (let i = 0; i < first.length; i++) visitor(number * part.size + i, first[i], second?.[i], third?.[i]);
+      for (let i = 0; i < first.length; i++)
+        visitor(number * part.size + i, first[i], second?.[i], third?.[i]);
     };
     return this.visit(part, upTo(Math.ceil(this.rows / part.size)), visitPiece, task);
   }
@@ -124,7 +127,9 @@ class Table {
     const found = Array.from(rows, (row) => ({ row }));
     const fill = (part) => {
       const wanted = part.columns.filter((column) => columns.includes(column));
-      const byPiece = Map.groupBy(wanted.length ? found : [], ({ row }) => Math.floor(row / part.size));
+      const byPiece = Map.groupBy(wanted.length ? found : [], ({ row }) =>
+        Math.floor(row / part.size),
+      );
       const visitPiece = (piece, number) => {
         for (const column of wanted) {
           const cells = piece.cells(column);
@@ -144,7 +149,10 @@ class Table {
   // In a table sorted by its `key` column, the pieces that may hold keys from `low` to `high`.
   piecesBetween(low, high) {
     const first = Math.max(0, bisect(this.keys, (key) => compareKeys(key, low) >= 0) - 1);
-    return upTo(bisect(this.keys, (key) => compareKeys(key, high) > 0), first);
+    return upTo(
+      bisect(this.keys, (key) => compareKeys(key, high) > 0),
+      first,
+    );
   }
 
   // Calls `visitor(piece, start, stop)` for the rows with keys from `low` to `high`.
@@ -152,7 +160,11 @@ class Table {
     const visitPiece = (piece) => {
       const keys = piece.column("key");
       const start = bisect(keys, (key) => compareKeys(key, low) >= 0);
-      visitor(piece, start, bisect(keys, (key) => compareKeys(key, high) > 0));
+      visitor(
+        piece,
+        start,
+        bisect(keys, (key) => compareKeys(key, high) > 0),
+      );
     };
     return this.visit(this.parts[0], this.piecesBetween(low, high), visitPiece, task);
   }
@@ -204,7 +216,8 @@ class Table {
 }
 
 // Puts PIN2 before PIN10, many times faster than Intl.Collator does.
-const alphabetical = (text) => text.toLowerCase().replace(/\d+/g, (digits) => digits.padStart(10, "0"));
+const alphabetical = (text) =>
+  text.toLowerCase().replace(/\d+/g, (digits) => digits.padStart(10, "0"));
 
 // Rows that the page has worked out itself, to be filtered, sorted and saved like any others.
 class MemoryTable extends Table {
@@ -231,8 +244,16 @@ const kindOf = (entity) => KINDS[bisect(KINDS, ({ first }) => first > entity) - 
 async function describeEntities(entities, columns = ["id", "name", "type", "documents", "_usual"]) {
   const described = new Map();
   const describe = async ([{ kind, table, first }, members]) => {
-    for (const row of await TABLES[table].get(members.map((entity) => entity - first), columns)) {
-      described.set(first + row.row, { ...row, name: row.name ?? row.id, kind, entity: first + row.row });
+    for (const row of await TABLES[table].get(
+      members.map((entity) => entity - first),
+      columns,
+    )) {
+      described.set(first + row.row, {
+        ...row,
+        name: row.name ?? row.id,
+        kind,
+        entity: first + row.row,
+      });
     }
   };
   await Promise.all([...Map.groupBy(new Set(entities), kindOf)].map(describe));
