@@ -36,7 +36,7 @@ def abstracts(data):
         data / "acronyms/schwartz-hearst.jsonl.gz": 1,
         data / "linking/bc5cdr-train.pubtator.gz": 1,
         data / "linking/bc5cdr-dev.pubtator.gz": 1,
-        data / "human/abstracts.tsv.gz": 2,
+        data / "human/abstracts.tsv.gz": 4,
         data / "arabidopsis/other-plants-2.tsv.gz": 15,
     }
     genia = pd.read_csv(data / "terms/genia.tsv.gz", sep="\t", quoting=csv.QUOTE_NONE, dtype=str)

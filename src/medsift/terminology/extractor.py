@@ -35,7 +35,6 @@ SCHEMA = pa.schema(
 )
 SPANS = spans.SCHEMA.append(pa.field("nested", pa.bool_()))
 KIND, FORMAT_VERSION = "term extractor", 1
-PLACED = 200
 
 
 class Mesh(NamedTuple):
@@ -71,7 +70,7 @@ class TermExtractor:
         thesaurus, make_placer = mesh or Mesh.bundled()
         background = bundled_background()
         with ThreadPoolExecutor(1) as pool:
-            placer = pool.submit(make_placer) if PLACED else None
+            placer = pool.submit(make_placer) if self.settings.placed else None
             counted = count_terms(
                 shards, self.settings, thesaurus, background, tally, workers, scratch
             )
@@ -125,7 +124,7 @@ class TermExtractor:
 
     def _place(self, placer: Placer, mesh: Thesaurus, kinds: pa.Table) -> None:
         """The model takes a millisecond a term, so it places only the best that MeSH lacks."""
-        rows = np.flatnonzero(pc.equal(self.terms_["mesh"], ""))[:PLACED]
+        rows = np.flatnonzero(pc.equal(self.terms_["mesh"], ""))[: self.settings.placed]
         names, examples = (
             self.terms_[it].take(rows).combine_chunks() for it in ("term", "example")
         )

@@ -5,12 +5,13 @@ import random
 import re
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
 import pytest
 
-from medsift import extract_terms
+import medsift
 from medsift.annotation.acronyms.definitions import find_definitions
 from medsift.annotation.terms.candidates import Shard, find_candidates
 from medsift.annotation.terms.glossary import Glossary
@@ -21,6 +22,9 @@ from medsift.terminology.extractor import TermExtractor
 from medsift.terminology.forms import Reading
 from medsift.text.tags import TAGS
 from medsift.text.tokeniser import tokenise
+
+# The placement model takes longer than all the rest, and has its own test.
+extract_terms = partial(medsift.extract_terms, placed=0)
 
 TAG_OF = {
     "cell": "NN",
@@ -64,7 +68,7 @@ def shard_of(texts, settings):
 def random_corpus(pattern, seed):
     rng = random.Random(seed)
     texts = [" ".join(rng.choices(list(TAG_OF), k=rng.randrange(1, 30))) for _ in range(40)]
-    settings = TermSettings(pattern=pattern, max_words=rng.randrange(3, 7))
+    settings = TermSettings(placed=0, pattern=pattern, max_words=rng.randrange(3, 7))
     cut = rng.randrange(1, 39)
     shards = [shard_of(texts[:cut], settings), shard_of(texts[cut:], settings)]
     return shards, settings, brute_force(texts, pattern, settings.max_words)

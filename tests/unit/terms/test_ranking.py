@@ -1,7 +1,12 @@
+from functools import partial
+
 import pytest
 
-from medsift import extract_terms
+import medsift
 from medsift.terminology.counting import default_min_frequency
+
+# The placement model takes longer than all the rest, and has its own test.
+extract_terms = partial(medsift.extract_terms, placed=0)
 
 
 @pytest.mark.parametrize(

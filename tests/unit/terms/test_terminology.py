@@ -1,14 +1,18 @@
 """What makes the list fit to publish: whole terms, one row each, with evidence."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from medsift import extract_terms
+import medsift
 from medsift.api.terms import find_shards
-from medsift.terminology import extractor
 from medsift.terminology.extractor import TermExtractor
 from medsift.terminology.occurrences import trends
+
+# The placement model takes longer than all the rest, and has its own test.
+extract_terms = partial(medsift.extract_terms, placed=0)
 
 CASES = pd.DataFrame(
     {
@@ -153,10 +157,9 @@ def test_a_term_that_mesh_lacks_goes_under_its_head(terms):
     assert (terms.broader[terms.mesh != ""] == "").all()
 
 
-def test_the_model_places_the_best_terms_that_mesh_lacks(monkeypatch):
-    monkeypatch.setattr(extractor, "PLACED", 1)
+def test_the_model_places_the_best_terms_that_mesh_lacks():
     texts = ["We gave zorbimycin, an antibiotic."] * 3 + ["We saw zorbitis."]
-    terms = extract_terms(texts).set_index("term")
+    terms = extract_terms(texts, placed=1).set_index("term")
 
     assert terms.type["zorbimycin"] != ""
     assert terms.broader["zorbimycin"].startswith("D")

@@ -1,8 +1,13 @@
+from functools import partial
+
 import pyarrow as pa
 import pytest
 
-from medsift import extract_terms
+import medsift
 from medsift.text.atoms import Phrases
+
+# The placement model takes longer than all the rest, and has its own test.
+extract_terms = partial(medsift.extract_terms, placed=0)
 
 
 def same_key(first, second):
