@@ -33,6 +33,7 @@ KINGDOMS = {
     "B04.": "virus",
 }
 GENERIC = r"(?i)\b(proto-oncogene|oncogene|tumor suppressor|protein|gene|antigen)s?\b"
+HUMAN = "patient patients women men children infants volunteers subjects hela jurkat"
 MIN_DOCUMENTS = 3
 EVERYDAY = 8  # A genus that this many abstracts write in lower case is a word too: Cancer, Iris.
 
@@ -72,8 +73,9 @@ def read_descriptors(descriptors, terms):
     product = trees.str.match(PRODUCTS)
     has_children = product & trees.isin(trees.str.rpartition(".")[0])
     plural = descriptors["heading"].str.contains(r"(?:ase|in|or|el|er|one|ide|gen|it|ine)s$")
+    classes = [*trees.index[has_children], *plural.index[plural]]
     is_product = terms["DescriptorUI"].isin(trees.index[product])
-    is_class = terms["DescriptorUI"].isin([*trees.index[has_children], *plural.index[plural]])
+    is_class = terms["DescriptorUI"].isin(classes)
     preferred = terms["ConceptUI"].isin(terms.query("RecordPreferredTermYN == 'Y'")["ConceptUI"])
     is_class &= is_product & preferred
     is_line = terms["DescriptorUI"].isin(trees.index[trees.str.match(CELL_LINES)])
@@ -81,13 +83,19 @@ def read_descriptors(descriptors, terms):
     bare = names.str.replace(GENERIC, "", regex=True)
     # "ERK MAP Kinases" and "JNK Kinase" also give the symbol that they start with.
     symbol = names.str.extract(r"^([A-Z]{3,5}|p\d\d)(?:s| (?:[\w-]+ ){0,2}Kinases?)$")[0].dropna()
+    # So do "HSP90 Heat-Shock Proteins" and "rab5 GTP-Binding Proteins".
+    numbered = names.str.extract(r"^([A-Za-z]+\d+) (?:[\w-]+ )?(?:Proteins|Factors)$")[0].dropna()
+    symbol = pd.concat([symbol, numbered]).reindex(names.index).dropna()
     groups = {
         "protein": [names[is_product & ~is_class], bare[is_product & ~is_class]],
-        "protein_class": [names[is_class], bare[is_class], symbol[is_class]],
+        "protein_class": [names[is_class], bare[is_class], symbol[is_class[symbol.index]]],
         "cell_line": [names[is_line].str.replace(r"(?i) cell.*", "", regex=True)],
         "other_concept": [names[~is_product & (names.str.count(" ") < 3)]],
     }
     flags = {name: pd.Series(1, keyed(pd.concat(it)).unique()) for name, it in groups.items()}
+    # VEGF is a term of one protein's descriptor, though "VEGFs" is one of its family's.
+    own_terms = keyed(names[is_product & ~is_class & preferred])
+    flags["protein_class"] = flags["protein_class"].drop(own_terms, errors="ignore")
     single = is_product & ~is_class & (terms["IsPermutedTermYN"] == "N")
     concepts = pd.DataFrame({"record": -1 - pd.factorize(terms["ConceptUI"])[0], "name": names})
     concepts = pd.concat([concepts[single], concepts.assign(name=bare.str.strip())[single]])
@@ -111,9 +119,16 @@ def protein_records(records, concepts):
     return pa.Table.from_pandas(table, preserve_index=False)
 
 
+def viral_proteins(records):
+    names = (records["name"] + "|" + records["synonyms"]).str.split("|").explode()
+    names = names[records["name"].str.contains(r", .*(?:virus|HIV|HTLV)")[names.index].to_numpy()]
+    first = names.str.extract(r"^(\S+) (?:protein|antigen|oncoprotein|gene product)")[0].dropna()
+    return pd.Series(1, keyed(first).unique())
+
+
 def organisms(descriptors, as_word):
     rows = [(word, it.words, it.kingdom) for it in SPECIES for word in it.words.split()]
-    rows += [(word, SPECIES[0].words, "animal") for word in ("patient", "patients", "women", "men")]
+    rows += [(word, SPECIES[0].words, "animal") for word in HUMAN.split()]
     for branch, kingdom in KINGDOMS.items():
         pattern = rf"(?:^|\|){branch}(?:\d+\.){{2}}"  # Below such broad groups as "Seedlings".
         for row in descriptors[descriptors["tree_numbers"].str.contains(pattern)].itertuples():
@@ -139,6 +154,7 @@ def main(mesh, paths):
     records = read_tsv(mesh / "mesh2024-supplementary.tsv.gz", names=columns, usecols=range(4))
     counts = medline_counts(paths)
     flags, concepts = read_descriptors(descriptors, terms)
+    flags["viral"] = viral_proteins(records)
     facts = pd.DataFrame(counts | flags).fillna(0).astype("int32")
     facts = facts[facts.index.str.len().isin(range(1, 40))].sort_index().reset_index(names="key")
     parts = {

@@ -28,13 +28,13 @@ from benchmarks import gene_gold
 from medsift.annotation.genes.context import NEIGHBOURS
 from medsift.annotation.genes.evidence import Evidence, gather_evidence
 from medsift.annotation.genes.model import BUNDLED, GeneModel, Memory, Network, sense_keys
-from medsift.annotation.genes.tagger import Census, GeneTagger
+from medsift.annotation.genes.tagger import Census, GeneTagger, Reading
 from medsift.jobs.catalogue import read_gene_names
 
 FOLDS = 4
 MIN_ABSTRACTS = 4  # For a neighbouring word to get a weight.
 COMPLEX = 3  # One name marked with this many genes is a complex's.
-NOT_FEATURES = ["use", "gene", "entry", "pinned", "database_id"]
+NOT_FEATURES = ["use", "gene", "entry", "pinned", "database_id", "class_name"]
 
 
 class Study(NamedTuple):
@@ -163,7 +163,7 @@ def fit_abstract(features, studies, documents, seeds):
     chosen = [study.options["document"].isin(documents) for study in studies]
     rows = pd.concat([it[mask] for it, mask in zip(features, chosen, strict=True)])
     right = pd.concat([it.options["right"][mask] for it, mask in zip(studies, chosen, strict=True)])
-    return fit_network(rows, right, units=16, penalty=0.1, seeds=seeds, epochs=20)
+    return fit_network(rows, right, units=24, penalty=0.04, seeds=seeds, epochs=20)
 
 
 def census_of(study, readings):
@@ -178,9 +178,9 @@ def read_with(study, model, evidence):
     return study.tagger.score(evidence)
 
 
-def train(studies, documents):
+def train(studies, sets):
     """Each stage learns from what the stage before says of abstracts that it has not seen."""
-    full = studies[0]
+    full, documents = studies[0], [document for ids in sets for document in ids]
     folds = [sorted(documents)[fold::FOLDS] for fold in range(FOLDS)]
     rests = [sorted(set(documents) - set(fold)) for fold in folds]
     memories = [(it, forgetful(it)) for it in (remember(full, rest) for rest in rests)]
@@ -209,10 +209,25 @@ def train(studies, documents):
     abstract = fit_abstract(features, studies, documents, seeds=4)
     model = GeneModel(remember(full, documents), abstract, corpus, corpus)
 
-    reading = read_with(full, model, full.marked)
-    signs = census_of(full, []).home().signs(reading.places, reading.organisms)
-    human = full.places["human"].where(full.places["document"].isin(documents))
-    return replace(model, species=fit_linear(signs.loc[human.index], human))
+    return replace(model, species=fit_species(full, model, sets))
+
+
+def fit_species(study, model, sets):
+    """The sets differ in how much of them is about humans, which a corpus's own words show."""
+    rows, human = [], []
+    for documents in sets:
+        reading = restricted(read_with(study, model, study.marked), study, documents)
+        home = census_of(study, [reading]).home()
+        chosen = study.places["document"].isin(documents)
+        rows.append(home.signs(reading.places, reading.organisms).loc[study.places.index[chosen]])
+        human.append(study.places["human"][chosen])
+    return fit_linear(pd.concat(rows), pd.concat(human))
+
+
+def restricted(reading, study, documents):
+    places = reading.places[reading.places["document"].isin(documents)]
+    organisms = reading.organisms[reading.organisms["row"].isin(places["row"])]
+    return Reading(places, reading.options[study.options["document"].isin(documents)], organisms)
 
 
 def poorer(names):
@@ -248,13 +263,11 @@ def studies_of(names, marked, unmarked, marks):
 
 def tag_with(study, model, documents, alone):
     """The candidates in these marked abstracts, taken one by one or as a corpus."""
-    reading = read_with(study, model, study.marked)
-    options = reading.options[study.options["document"].isin(documents)]
-    reading = reading._replace(
-        options=options, places=reading.places.query("document in @documents")
-    )
+    reading = restricted(read_with(study, model, study.marked), study, documents)
     census = census_of(study, [reading])
-    return study.tagger.decide(reading, census.usage.features(options, alone), census.home())
+    return study.tagger.decide(
+        reading, census.usage.features(reading.options, alone), census.home()
+    )
 
 
 def main(data, check):
@@ -262,10 +275,12 @@ def main(data, check):
     studies = studies_of(names, marked, unmarked, marks)
     ids = [texts["id"].to_pylist() for texts, _ in sets]
     if not check:
-        train(studies, ids[0] + ids[1]).save(BUNDLED)
+        train(studies, ids).save(BUNDLED)
         return
     for left_out, name in enumerate(gene_gold.TRAINING):
-        found = tag_with(studies[0], train(studies, ids[1 - left_out]), ids[left_out], alone=False)
+        found = tag_with(
+            studies[0], train(studies, [ids[1 - left_out]]), ids[left_out], alone=False
+        )
         gold = gene_gold.gold_pairs(sets[left_out][1], set(names["gene"].to_pylist()))
         print(name, gene_gold.score_pairs(found, gold))
 

@@ -119,7 +119,8 @@ def _loose_matches(
     goes_on = np.append(known[word[1:]] & (sentence[1:] == sentence[:-1]), False)
     ends_word = ~np.append(joined, False)[places + 1]
 
-    first = last = np.flatnonzero(known[word] & ~joined[places])
+    opens = known & ~among(pieces.words, ["A"])
+    first = last = np.flatnonzero(opens[word] & ~joined[places])
     key, has_word = hashes[word[first]], words[word[first]]
     grown = []
     for _ in range(LONGEST):
@@ -154,6 +155,7 @@ def _forms(labels: pa.StringArray) -> pd.DataFrame:
     mutants = matches(written, r"^([a-z]+\d[a-z\d]*|[a-z]{3}[A-Z])$") & ~matches(after, r"^\d")
     mutants &= matches(before, _MUTANTS) & matches(after, _MUTANTS)
     mutants &= ~(matches(before, "[A-Z]$") & matches(written, r"^[a-z]{2}\d"))  # Not avrRpt2.
+    mutants &= ~matches(before, r"^\d") & matches(written, "^[a-z]{2}")
     symbol = matches(written, r"[A-Za-z]{2}.*\d|^[A-Z].{2}") | among(after, ["delta"])
     symbol |= matches(written, "^[A-Z]{2}$") & matches(before, "..")
     species = matches(before, _SPECIES_PREFIX) & matches(written, "^[A-Z]")

@@ -14,6 +14,7 @@ from medsift.text.tokens import Tokens
 LEFT, RIGHT = 6, 9  # Pieces.
 NEIGHBOURS = ("second_before", "before", "after", "second_after")
 FAMILY = "names a family, a complex or a domain"
+LONGER = "part of a longer name"
 MATERIAL = "a cell line, a strain or an array"
 
 # What the long form of a gene's symbol looks like.
@@ -36,7 +37,7 @@ _LIST_BEFORE = rf"\b{_SYMBOL}(,|,? and|,? or) $"
 _LIST_AFTER = rf"^(,|,? and|,? or) {_SYMBOL}\b"
 _PARTNER = r"(\)?/[A-Z]+)?\)?"  # A family may have two names: AP2/ERF.
 _GROUP_AFTER = (
-    rf"(?i)^{_PARTNER}[ -](like|type|(gene |protein |super|sub)?famil(y|ies)|class|clade"
+    rf"(?i)^{_PARTNER}[ -](like|type|(\w+ |super|sub)?famil(y|ies)|class|clade"
     r"|domains?|motifs?|box(es)?|(zinc[ -])?fingers?|repeats?|elements?)\b"
 )
 _PLURAL_AFTER = (
@@ -45,6 +46,7 @@ _PLURAL_AFTER = (
 _MATERIAL_AFTER = (
     r"(?i)^ (cells|cell lines?|ecotype|accession|strains?|(micro|genome )?arrays?|gene ?chips?)\b"
 )
+RECEPTOR_AFTER = r"^( \([^)]*\))?\)?[ -]receptors?\b"
 # The "X receptor" and the "X-binding protein" are other genes than X.
 _ANOTHER_AFTER = (
     r"^( \([^)]*\))?\)?[ -](receptors?|ligands?|homolog\w*|\w+(ed|ing|ible|ent) (\w+ )?"
@@ -103,12 +105,13 @@ class Context(NamedTuple):
         longer = matches(text, r"^([A-Z]+|.* [A-Za-z]+)$") & matches(right, r"^[-(]\d")
         longer |= matches(text, r"^[^\d]+\d{1,3}$") & matches(right, r"^[.;]\d")
         longer |= matches(right, rf"^ \([A-Za-z]+\)(-{_SPECIFIER}| ?[αβγ]| (alpha|beta|gamma))")
+        longer |= matches(text, "^[A-Z][a-z]+$") & matches(right, r"^[ -](I[IV]+|VI*)\b")  # Pol IV.
         return {
             "an ion": ion,
             "a chromosome band": band,
             MATERIAL: material,
-            FAMILY: matches(right, _GROUP_AFTER),
-            "part of a longer name": longer,
+            FAMILY: matches(right, _GROUP_AFTER) | matches(text, "family$"),
+            LONGER: longer,
         }
 
 

@@ -13,9 +13,10 @@ from medsift.core.arrays import Bools, Floats
 
 LIKELY = 0.5  # The probability that a mention needs.
 VERY_LIKELY = 0.75  # That for a name which may be a class's, or a mere description.
+SURE = 0.9  # That for a name which many genes have, or have with a number added.
 CLEAR_LEAD = 0.25  # Over another gene of that name that is likely too.
-SUBUNITS = 3  # More genes than this with one protein's name make it a complex's.
-OURS = 0.3  # The probability that the gene is the study's species'.
+SEVERAL_GENES = 3  # A name that more genes have, or have with a number, may be a group's.
+OURS = 0.35  # The probability that the gene is the study's species'.
 
 USUAL = 0.4  # The share of the other abstracts with a name that can vouch for it.
 # Of the other abstracts with a name, the share that makes it doubtful by using it otherwise;
@@ -50,65 +51,91 @@ def _is_vouched_for(options: pd.DataFrame) -> pd.Series:
     has = options > 0
     sole = has["symbol"] & ~has["rivals"] & has["no_new_space"] & ~has["loose"]
     code = sole & has["code"] & has["same_letters"] & (has["no_new_hyphen"] | has["identical"])
-    called_a_gene = (
-        sole & has["ever_cued"] & has["identical"] & has["capitals"] & ~has["has_family"]
-    )
-    unique = sole & has["identical"] & has["capitals"] & ~has["has_family"] & ~has["two_letters"]
-    unique &= ~has[["in_capitals", "word_in_capitals", "as_other", "defined"]].any(axis=1)
+    as_listed = sole & has["identical"] & has["capitals"] & ~has["has_family"]
+    other_uses = ["two_letters", "in_capitals", "word_in_capitals", "as_other", "defined"]
+    symbol = as_listed & (has["ever_cued"] | ~has[other_uses].any(axis=1))
+    protein = has["full_name"] & has["own_protein"] & has["seen_right"] & ~has["loose"]
     usual = sole & (options["backed"] >= USUAL) & (has["ever_cued"] | ~has["common_word"])
-    settled = (options["confirmed"] >= USUAL) & (
-        options["confirmed"] > 9 * options["rival_confirmed"]
-    )
+    settled = has["code"] & _prevails(options["confirmed"], options["rival_confirmed"])
+
     doubted = has["defined"] & (options["definition_covered"] < 0.5) & ~has["defined_like_a_gene"]
-    doubted |= has["defined_as_other_gene"] | has["names_another"] | has["within_long_form"]
-    protein = has["full_name"] & has["own_protein"] & has["seen_right"]
-    protein &= ~has["loose"] & ~has["grouped"]
-    return (code | protein | unique | called_a_gene | usual | (settled & has["code"])) & ~doubted
+    doubted |= has[["defined_as_other_gene", "names_another", "within_long_form"]].any(axis=1)
+    doubted |= options["grouped"] >= 0.5
+    return (code | symbol | protein | usual | settled) & ~doubted
+
+
+def _prevails(share: pd.Series, other: pd.Series) -> pd.Series:
+    return (share >= USUAL) & (share > 9 * other)
 
 
 def _doubts(best: pd.DataFrame) -> dict[str, pd.Series]:
     has, chance = best > 0, best["probability"]
-    unlikely, unsure = chance < LIKELY, chance < VERY_LIKELY
-    official = has["symbol"] | has["full_name"]
-    vague = ~has["has_digit"] & ~has["specified"]
-    confirmed = has["also_code"] | has["also_official"] | has["defined_as_gene"]
-    attested = has["mesh_alias"] | (has["own_protein"] & has["seen_right"])
-
-    family = has["protein_class"] & (has["has_relative"] | has["rivals"] | unsure)
-    # One protein to MeSH, and a name of several genes: AP-1.
-    shared = (
-        has["protein"] & (np.exp(best["rivals"]).round() > SUBUNITS) & ~has["letter_and_number"]
+    has = has.assign(
+        official=has["symbol"] | has["full_name"],
+        vague=~has["has_digit"] & ~has["specified"],
+        confirmed=has["also_code"] | has["also_official"] | has["defined_as_gene"],
+        attested=has["mesh_alias"] | (has["own_protein"] & has["seen_right"]),
+        unbacked=(best["weight"] >= SEVERAL) & (best["backed"] < BACKED),
+        unsure=chance < VERY_LIKELY,
     )
-    family |= shared & ~official & ~confirmed
-    explained = has["bracket_agrees"] & has["also_official"]
-    family |= vague & has["has_family"] & ~official & ~attested & ~explained
-    family |= vague & has["shortened"] & (has["has_relative"] | ~has["phrase"]) & ~explained
+    unlikely, unconfirmed = chance < LIKELY, ~has["confirmed"]
+    as_listed = has["official"] & has["identical"]
+    grouped = has["grouped"] | has["called_family"] | (has["has_family"] & has["protein"])
+    grouped &= ~has["definition_unlike"] & ~has["common_word"]
+    concept = has["other_concept"] & has["vague"]
+    concept &= ~has[["capitals", "official", "protein", "ever_cued", "also_code"]].any(axis=1)
     opposed = (best["opposed"] >= OPPOSED) & (best["opposed"] > best["backed"])
-    unbacked = (best["weight"] >= SEVERAL) & (best["backed"] < BACKED)
-    plain = (vague | (has["phrase"] & (best["modified"] == 1))) & has["no_capital"] & ~confirmed
-    contested = (best["second"] >= LIKELY) & (chance - best["second"] < CLEAR_LEAD)
-    contested |= (
-        has["rival_also_alias"]
-        & has["also_alias"]
-        & ~official
-        & ~has["defined"]
-        & ~has["bracket_agrees"]
-    )
-    contested |= (best["rival_confirmed"] >= np.maximum(USUAL, 9 * best["confirmed"])) & ~confirmed
-    hinted = has["grouped"] | has["called_family"] | (has["has_family"] & has["protein"])
     return {
-        FAMILY: family | (unlikely & hinted & ~has["definition_unlike"] & ~has["common_word"]),
-        MATERIAL: has["cell_line"] & ~confirmed & ~(official & has["identical"]),
+        FAMILY: _is_family(best, has) | (unlikely & grouped),
+        MATERIAL: has["cell_line"] & unconfirmed & ~as_listed,
         "the abstract defines it as something else": unlikely & has["definition_unlike"],
-        "a common word or a description": (unlikely & has["common_word"])
-        | (plain & ~attested & (unsure | unbacked))
-        | (plain & ~has["identical"] & unbacked),
-        "the corpus mostly uses it for something else": opposed & ~has["code"] & ~confirmed,
-        "shared by several genes": (has["crowded"] & ~official)
-        | contested
-        | (unlikely & (2 * best["second"] > chance)),
+        "a common word or a description": _is_plain(best, has) | (unlikely & has["common_word"]),
+        "a virus's protein": has["viral"] & unconfirmed & ~has["seen_right"] & ~as_listed,
+        "a disease or another concept": concept,
+        "the corpus mostly uses it for something else": opposed & ~has["code"] & unconfirmed,
+        "shared by several genes": _is_shared(best, has),
         "too little shows that it is the gene": unlikely,
     }
+
+
+def _is_family(best: pd.DataFrame, has: pd.DataFrame) -> pd.Series:
+    # MeSH has it for a class, and the list does not give it to one gene alone: NF-κB, MAPK.
+    in_mesh = has["protein_class"] & has[["has_relative", "rivals", "phrase", "unsure"]].any(axis=1)
+    in_mesh &= ~(has["has_digit"] & has["mesh_alias"] & ~has["has_family"] & ~has["phrase"])
+    in_mesh &= ~(has["phrase"] & has["listed_alias"] & ~has["has_relative"] & ~has["rivals"])
+    # One protein to MeSH, and a name of several genes: AP-1.
+    subunits = (np.exp(best["rivals"]).round() > SEVERAL_GENES) & (best["probability"] < SURE)
+    subunits &= has["protein"] & ~has["official"] & ~has["letter_and_number"]
+    # Other genes have it with a number added: "cryptochrome".
+    stem = has["has_family"] & ~has[["official", "attested", "protein"]].any(axis=1)
+    stem &= ~has["seen_right"] | has["seen_family"]
+    stem |= has["shortened"] & (has["has_relative"] | ~has["phrase"])
+    stem &= has["vague"] & ~(has["bracket_agrees"] & has["also_official"])
+    # A list may even give the family's name to one member as its symbol: PP2A, bHLH.
+    symbol = has[["class_name", "grouped", "called_family", "unbacked"]].any(axis=1)
+    symbol |= (np.expm1(best["relatives"]).round() > SEVERAL_GENES) & ~has["also_official"]
+    symbol &= has["has_family"] & ~has["seen_right"]
+    family: pd.Series = in_mesh | subunits | stem | (symbol & (best["probability"] < SURE))
+    return family
+
+
+def _is_plain(best: pd.DataFrame, has: pd.DataFrame) -> pd.Series:
+    """Lists of plants and flies hold names such as "late flowering" and "pepper"."""
+    plain = has["vague"] | (has["phrase"] & (best["modified"] == 1))
+    plain &= has["no_capital"] & ~has["confirmed"]
+    doubtful = ~has["attested"] & (has["unsure"] | has["unbacked"])
+    return plain & (doubtful | (~has["identical"] & has["unbacked"]))
+
+
+def _is_shared(best: pd.DataFrame, has: pd.DataFrame) -> pd.Series:
+    chance, second = best["probability"], best["second"]
+    close = ((second >= LIKELY) & (chance - second < CLEAR_LEAD)) | (
+        (chance < LIKELY) & (2 * second > chance)
+    )
+    both_named = has["rival_also_alias"] & has["also_alias"]
+    both_named &= ~has[["official", "defined", "bracket_agrees"]].any(axis=1)
+    outvoted = _prevails(best["rival_confirmed"], best["confirmed"]) & ~has["confirmed"]
+    return close | both_named | outvoted | (has["crowded"] & ~has["official"])
 
 
 def overlapped(found: pd.DataFrame) -> Bools:

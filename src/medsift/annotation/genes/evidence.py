@@ -4,6 +4,7 @@ A *use* is a name in one abstract, where it has one sense. An *option* is a use 
 genes that have the name.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +14,12 @@ import pyarrow.compute as pc
 
 from medsift.annotation.genes import context
 from medsift.annotation.genes.candidates import Candidates, find_candidates
+from medsift.annotation.genes.definitions import (
+    definition_features,
+    in_long_form,
+    read_definitions,
+    unlisted_acronyms,
+)
 from medsift.annotation.genes.names import (
     DERIVED,
     FAMILY_SIZE,
@@ -29,8 +36,6 @@ from medsift.annotation.genes.organisms import find_organisms
 from medsift.annotation.genes.spelling import (
     GREEK,
     PIECE,
-    Pieces,
-    is_word,
     keys_of,
     spell,
     strings_of,
@@ -54,12 +59,14 @@ _SHAPES = {
     "mixed_case": r"[a-z][^ ]*[A-Z]|[A-Z]{2}[^ ]*[a-z]",
     "phrase": r"[A-Za-z]{4}.* |^[^ ]+ .*[A-Za-z]{4}",
     "specified": rf"(\d[A-Za-z]?|[ -][A-Z]|[IVX]{{2}}|{_GREEK})$|^({_GREEK})",
+    "greek": _GREEK,
     "two_letters": r"^[^A-Za-z]*([A-Za-z][^A-Za-z]*){1,2}$",
     "three_letters": r"^[A-Za-z]{3}$",
     "database_id": r"^[A-Za-z]+\d?[A-Za-z]\d{5,}$",
     "substitution": r"^[A-Z]\d\d+[A-Z]$",
     "formula": r"^(([CHNOPS]|Cl|Na|Ca|CA|Mg|MG|Fe|FE|Zn|ZN|Cu|Mn|Cd|Al)[2-6]?){1,2}$",
 }
+_VIRUS = r"(?i:vir(us|al|ion))|^(HIV|HTLV|EBV|H[BCP]V|H?CMV|HSV|KSHV|SARS)$"
 _RESIDUE = (
     r"^((Ala|Arg|Asn|Asp|Cys|Gln|Glu|Gly|His|Ile|Leu|Lys|Met|Phe|Pro|Ser|Thr|Trp|Tyr|Val)-?\d\d+"
     r"|Ala|Arg|Asn|Asp|Cys|Gln|Glu|Gly|His|Ile|Leu|Lys|Phe|Pro|Ser|Thr|Trp|Tyr|Val)$"
@@ -87,7 +94,7 @@ def gather_evidence(
     found = find_candidates(pieces, spelled, names)
     forms = _describe_forms(found.forms, names, vocabulary)
     senses = _describe_senses(found, forms, names)
-    defined = _read_definitions(definitions, tokens.ids, names)
+    defined = read_definitions(definitions, tokens.ids, names, vocabulary)
 
     first, stop, form = (found.places[name].to_numpy() for name in ("first", "stop", "form"))
     around = context.Context.of(pieces, first, stop, strings_of(found.places["text"]))
@@ -96,6 +103,7 @@ def gather_evidence(
         sentence=pieces.sentence_in_document(first),
         piece=first,
         start=pieces.start[first],
+        before_receptor=matches(around.right, context.RECEPTOR_AFTER),
         objection=_objections(around, forms.iloc[form]),
     )
     listing = np.asarray(pc.utf8_length(around.text)) - np.asarray(
@@ -112,23 +120,27 @@ def gather_evidence(
     signs = pd.DataFrame(around.signs() | context.grammar(pieces, first, stop)).assign(
         in_title=places["sentence"] == 0,
         inside_loose=found.places["inside_loose"],
-        ends_long_form=_in_long_form(places, defined) == 1,
-        within_long_form=_in_long_form(places, defined) == 2,
+        ends_long_form=in_long_form(places, defined) == 1,
+        within_long_form=in_long_form(places, defined) == 2,
     )
     options = _options(places, forms, senses)
     options = options.join(_describe_uses(places, signs, uses), on="use")
     options = options.assign(row=uses["row"].to_numpy()[options["use"]])
     options = options.assign(
-        **_definition_features(options, places, forms, defined, names),
+        **definition_features(options, places, forms, defined, names),
         topic=_topics(options, places, stop, pieces, names.profiles.find(spelled), names),
     )
+    viral = np.bincount(
+        pieces.document, matches(pieces.words, _VIRUS)[pieces.word], len(tokens.ids)
+    )
+    options["viral"] *= viral[options["row"]] > 0
     options = options.assign(**_in_brackets(options, places, stop, pieces))
     options = _with_rivals(_with_other_names(options, uses, names)).drop(columns="row")
     features = pd.DataFrame(options.iloc[:, 3:].to_numpy(np.float32), columns=options.columns[3:])
     options = pd.concat([options.iloc[:, :3], features], axis=1)
 
     words, neighbours = context.neighbours(pieces, first, stop)
-    echoes = _unlisted_acronyms(places, defined, pieces)
+    echoes = unlisted_acronyms(places, defined, pieces)
     places = pd.concat([places.assign(echo=False), echoes], ignore_index=True).drop(columns="form")
     places["document"] = tokens.ids.take(places["row"].to_numpy()).to_pandas()
     return Evidence(places, words, neighbours, uses, options, find_organisms(pieces, vocabulary))
@@ -178,10 +190,10 @@ def _describe_senses(found: Candidates, forms: pd.DataFrame, names: GeneNames) -
         pc.equal(bare, pc.ascii_lower(strings_of(names.genes["symbol"], gene)))
     )
 
-    def same(change: object) -> np.ndarray:
-        return np.asarray(pc.equal(change(written), change(alias)))  # type: ignore[operator]
+    def same(change: Callable[[pa.StringArray], pa.StringArray]) -> Bools:
+        return np.asarray(pc.equal(change(written), change(alias)))
 
-    def gaps(strings: pa.StringArray, pattern: str) -> np.ndarray:
+    def gaps(strings: pa.StringArray, pattern: str) -> Ints:
         return np.asarray(pc.count_substring_regex(strings, pattern))
 
     senses = pd.DataFrame({"form": form, "gene": gene}).assign(
@@ -196,17 +208,17 @@ def _describe_senses(found: Candidates, forms: pd.DataFrame, names: GeneNames) -
         identical=np.asarray(pc.equal(written, alias)),
         same_but_case=same(pc.ascii_lower),
         same_letters=same(symbol_spellings),
-        no_new_space=gaps(written, " ") <= gaps(alias, "[ -]"),
+        no_new_space=gaps(written, " ") - gaps(written, f" ({_GREEK})") <= gaps(alias, "[ -]"),
         no_new_hyphen=gaps(written, "-") <= gaps(alias, "[ -]"),
     )
     senses = senses.groupby(["form", "gene"], as_index=False).max()
     crowded = senses.groupby("form")["gene"].transform("size") > MOST_GENES
     # One row of a crowded name stays, so that it is counted among the refused.
     stays = ~crowded | senses["symbol"] | senses["full_name"] | ~senses["form"].duplicated()
-    return senses.assign(crowded=crowded)[stays].join(names.genes.iloc[:, 3:], on="gene")
+    return senses.assign(crowded=crowded)[stays].join(names.genes.iloc[:, 4:], on="gene")
 
 
-def _objections(around: context.Context, forms: pd.DataFrame) -> pd.Categorical:
+def _objections(around: context.Context, forms: pd.DataFrame) -> "pd.Categorical[str]":
     reasons = {
         "a common word": forms["function_word"].to_numpy(),
         "a plural": forms["plural"].to_numpy(),
@@ -223,6 +235,7 @@ def _options(places: pd.DataFrame, forms: pd.DataFrame, senses: pd.DataFrame) ->
     # MeSH may list a protein's variants below it, but a gene's own name is no family's.
     official = described["symbol"] | described["full_name"]
     described["protein"] = (described["protein"] + described["protein_class"] * official) > 0
+    described["class_name"] = described["protein_class"] > 0
     described["protein_class"] = (described["protein_class"] > 0) & ~official
     described["database_id"] &= described["listed_alias"] & described["same_but_case"]
     described["own_protein"] = described["protein"] & official
@@ -249,85 +262,14 @@ def _describe_uses(places: pd.DataFrame, signs: pd.DataFrame, uses: pd.DataFrame
     }
     total = np.bincount(use, minlength=len(uses))
     family = places["objection"].isin([context.FAMILY, "a plural"])
-    return pd.DataFrame(shares).assign(
+    described: pd.DataFrame = pd.DataFrame(shares).assign(
         repeats=np.log(count.clip(1, 12)),
         ever_cued=shares["cued"] > 0,
         ever_in_title=shares["in_title"] > 0,
         called_family=np.bincount(use, family, len(uses)) / total,
         objected=1 - count / total,
     )
-
-
-def _read_definitions(definitions: pa.Table, ids: pa.StringArray, names: GeneNames) -> pd.DataFrame:
-    row = find(definitions["document"], ids)
-    here = definitions.filter(row >= 0)
-    short, meaning = (here[name].combine_chunks() for name in ("short", "meaning"))
-    table = here.select(["short", "meaning", "long_start", "long_end"]).to_pandas()
-    return table.assign(
-        row=row[row >= 0],
-        key=keys_of(short).to_pandas(),
-        long_name=names.find(meaning, loosely=True),
-        like_a_gene=matches(meaning, context.LIKE_A_GENE),
-        plural=matches(meaning, r"[^aiosu]s$"),
-    )
-
-
-def _positions(rows: pd.Series, offsets: pd.Series) -> Ints:
-    return rows.to_numpy(np.int64) << 32 | offsets.to_numpy(np.int64)
-
-
-def _in_long_form(places: pd.DataFrame, defined: pd.DataFrame) -> Ints:
-    """Per place: 1 if it is the end of a longer long form, 2 if it stops short of that, else 0."""
-    defined = defined.sort_values(["row", "long_start"])
-    starts, ends = (_positions(defined["row"], defined[at]) for at in ("long_start", "long_end"))
-    start, end = (_positions(places["row"], places[at]) for at in ("start", "end"))
-    last = np.searchsorted(starts, start, "right") - 1
-    begun, reach = np.append(starts, 0)[last], np.append(ends, 0)[last]
-    return np.select([end < reach, (end == reach) & (start > begun)], [2, 1], 0)
-
-
-def _definition_features(
-    options: pd.DataFrame,
-    places: pd.DataFrame,
-    forms: pd.DataFrame,
-    defined: pd.DataFrame,
-    names: GeneNames,
-) -> dict[str, Floats]:
-    """How well the long form that the abstract gives for a name suits each gene."""
-    written = (
-        places[["use", "row", "form"]].drop_duplicates().join(forms[["key", "prefix"]], "form")
-    )
-    prefixed = written[written["prefix"] != ""]
-    written = pd.concat([written, prefixed.assign(key=prefixed["prefix"] + prefixed["key"])])
-    pairs = written[["use", "row", "key"]].merge(defined).drop_duplicates(["use", "meaning"])
-    pairs = pairs.merge(options[["use", "gene"]].reset_index(names="option"), on="use")
-    entries = pairs[["long_name", "gene"]].reset_index()
-    named = entries.merge(names.entries, left_on=["long_name", "gene"], right_on=["name", "gene"])
-    is_named = pairs.index.isin(named["index"])
-
-    long_forms, profiles = Pieces.of(strings_of(pairs["meaning"])), names.profiles
-    counted = is_word(long_forms.spelled)[long_forms.piece]
-    pair = owners(np.diff(long_forms.offsets))[counted]
-    word = profiles.find(long_forms.spelled)[long_forms.piece[counted]]
-    weight = np.append(profiles.rarity, 1)[word]
-    shared = weight * profiles.has(pairs["gene"].to_numpy()[pair], word)
-    covered = np.bincount(pair, shared, len(pairs)) / np.bincount(pair, weight, len(pairs)).clip(
-        0.1
-    )
-    covered = np.maximum(covered, is_named)
-    features = {
-        "defined": np.ones(len(pairs)),
-        "defined_as_gene": is_named,
-        "defined_as_other_gene": (pairs["long_name"] >= 0) & ~is_named,
-        "defined_like_a_gene": pairs["like_a_gene"],
-        "defined_as_plural": pairs["plural"],
-        "definition_covered": covered,
-        "definition_unlike": covered < 0.1,
-    }
-    best = pd.DataFrame(features, dtype=np.float32).groupby(pairs["option"]).max()
-    return {
-        name: column.to_numpy() for name, column in best.reindex(options.index).fillna(0).items()
-    }
+    return described
 
 
 def _topics(
@@ -428,41 +370,5 @@ def best_other(values: Floats, group: Ints, default: float) -> Floats:
     is_top = np.zeros(len(values), bool)
     is_top[tops[np.unique(group[tops], return_index=True)[1]]] = True
     np.maximum.at(second, group[~is_top], values[~is_top])
-    return np.where(is_top, second[group], best[group])
-
-
-def _unlisted_acronyms(places: pd.DataFrame, defined: pd.DataFrame, pieces: Tokens) -> pd.DataFrame:
-    """Places for the short forms that an abstract coins for a gene's long name. They echo it."""
-    whole = places[places["objection"] == ""].merge(
-        defined, left_on=["row", "start", "end"], right_on=["row", "long_start", "long_end"]
-    )
-    coined = whole.loc[~whole["plural"], ["row", "use", "form", "short", "objection"]]
-    coined = coined.drop_duplicates(["row", "short"])
-    coined = coined[coined["short"].str.len() > 2]
-    cut = [PIECE.findall(short) for short in coined["short"].tolist()]
-    opening = pa.array([parts[0] for parts in cut], pa.string())
-    coined = coined.assign(
-        word=find(opening, pieces.words), size=np.array(list(map(len, cut)), int)
-    )
-    first = np.flatnonzero(np.isin(np.arange(len(pieces.words)), coined["word"])[pieces.word])
-    found = pd.DataFrame(
-        {"piece": first, "row": pieces.document[first], "word": pieces.word[first]}
-    )
-    found = found.merge(coined.astype({"row": found["row"].dtype, "word": found["word"].dtype}))
-    first = found["piece"].to_numpy()
-    stop = np.minimum(
-        first + found["size"].to_numpy(), pieces.sentence_offsets[pieces.sentence[first] + 1]
-    )
-    text = pieces.text(first, stop)
-    around = context.Context.of(pieces, first, stop, text)
-    fits = np.asarray(pc.equal(text, strings_of(found["short"])))
-    fits = fits & ~matches(around.left, r"[\pL\pN]$") & ~matches(around.right, r"^[\pL\pN]")
-    fits &= ~np.any(list(around.objections().values()), axis=0)
-    return found[["row", "use", "form", "piece", "objection"]].assign(
-        text=text.to_pandas(),
-        sentence=pieces.sentence_in_document(first),
-        start=pieces.start[first],
-        end=pieces.end(stop - 1),
-        sibling=False,
-        echo=True,
-    )[fits]
+    others: Floats = np.where(is_top, second[group], best[group])
+    return others

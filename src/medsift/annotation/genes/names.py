@@ -203,21 +203,29 @@ def _mesh_names(listed: pd.DataFrame, taxon: int, vocabulary: Vocabulary) -> pd.
         return rows.assign(alias=rows["alias"].str.lower().str.replace("-", ""))
 
     shared = folded(records).merge(folded(listed), on="alias")
-    shared["votes"] = 1 + (shared["source"] == SYMBOL) * (1 + 2 * shared["is_heading"])
+    shared["votes"] = 1 + (shared["source"] <= FULL_NAME) * (1 + 2 * shared["is_heading"])
     shared = shared.sort_values("votes").drop_duplicates(["record", "gene", "alias"], keep="last")
     votes = shared.groupby(["record", "gene"], as_index=False)["votes"].sum()
     votes = votes[votes["votes"] == votes.groupby("record")["votes"].transform("max")]
     chosen = votes.drop_duplicates("record", keep=False).query("votes > 1")
-    return records.merge(chosen)[["gene", "alias"]].assign(source=MESH)
+    joined: pd.DataFrame = records.merge(chosen)[["gene", "alias"]]
+    return joined.assign(source=MESH)
 
 
 def _derived(aliases: pd.DataFrame, prefix: str, species: Species | None) -> pd.DataFrame:
-    """Names without their remarks in brackets, and with or without the species' prefix.
+    """Names without their remarks in brackets, CNTFR as "CNTF receptor", and AtMYB2 as MYB2.
 
     Lists hold ATMYB2 or MYB2 as chance has it, and authors write both.
     """
     written = strings_of(aliases["alias"])
     variants = [substitute(written, r" \([^()]*\)", "")]
+    receptors = np.isin(
+        aliases["gene"], aliases["gene"][matches(written, "receptor")], kind="table"
+    )
+    spelled_out = substitute(
+        written, r"^([A-Z][A-Za-z]+-?\d*)-?R(\d?[A-Z]?\d?)$", r"\1 receptor \2"
+    )
+    variants.append(pc.if_else(receptors, pc.utf8_rtrim(spelled_out, " "), written))
     if species:
         variants.append(substitute(written, rf"^{species.prefixes.split()[0]}([A-Z].{{2}})", r"\1"))
     if prefix:
@@ -227,12 +235,13 @@ def _derived(aliases: pd.DataFrame, prefix: str, species: Species | None) -> pd.
 
 
 def _shortened(listed: pd.DataFrame) -> pd.DataFrame:
-    """Authors leave out a closing "1", what follows a comma, or a full name's first word."""
+    """Authors leave out a number, what follows a comma, or a full name's first word."""
     written = strings_of(listed["alias"])
     headless = substitute(written, r"^[a-z]+ ([^ ]*[a-z]{6}[^ ]* .+|[^ ]+-[a-z]+ase)$", r"\1")
     variants = [
         substitute(written, r"^(.*[a-z]{4}.*?)( type)?[ -]1$", r"\1"),
         substitute(written, r"^([^,]+ [^,]+), .*", r"\1"),
+        substitute(written, r"^(.*[a-z]) \d+(?:, | \()([a-z ]+)\)?$", r"\1 \2"),
         pc.if_else(listed["source"].to_numpy() == FULL_NAME, headless, written),
     ]
     return _changed(listed, variants, SHORTENED)
@@ -268,16 +277,18 @@ def _strongest_claims(aliases: pd.DataFrame, mapped: Bools) -> pd.DataFrame:
     source = aliases["source"].to_numpy()
     placeholder = ~mapped[aliases["gene"]] & (2 * mapped.sum() > len(mapped))
     rank = np.select([source == PINNED, placeholder, source >= DERIVED], [0, 9, source], 1)
-    return aliases[
+    strongest: pd.DataFrame = aliases[
         rank == pd.Series(rank).groupby(aliases["name"].to_numpy()).transform("min").array
     ]
+    return strongest
 
 
 def _is_phrase(pieces: Pieces, aliases: pd.DataFrame) -> Bools:
     """Which aliases get a loose key: those of several words, not all of them symbols."""
     several = aliases["alias"].str.contains(r"[A-Za-z]{4}.*[ -]|[ -].*[A-Za-z]{4}").to_numpy()
     phrase: Bools = several & (pieces.total(is_word(pieces.spelled)) > 0)
-    return phrase & (aliases["source"].to_numpy() != PINNED)
+    phrase &= aliases["source"].to_numpy() != PINNED
+    return phrase
 
 
 def _relatives(entries: pd.DataFrame, keys: pa.StringArray) -> Ints:
@@ -299,6 +310,7 @@ def _described(genes: pd.DataFrame, aliases: pd.DataFrame, pieces: Pieces) -> pd
     names = count(aliases["source"] <= MESH)
     return genes[["id", "symbol"]].assign(
         stem=pd.factorize(genes["symbol"].str.replace(r"\d.*", "", regex=True))[0],
+        binds=count(aliases["alias"].str.contains("receptor|kinase|channel|antigen")) > 0,
         in_mesh=count(aliases["source"] == MESH) > 0,
         has_long_name=count(_is_phrase(pieces, aliases) & aliases["alias"].str.contains(" ")) > 0,
         pseudogene=genes["type"].str.contains("pseudo"),

@@ -17,6 +17,8 @@ from medsift.text.tokens import Tokens
 # share of the commonest.
 MAIN_SHARE = 1 / 6
 
+FEW_WORDS = 30  # A corpus that names organisms less often than this shows little of its subject.
+
 _BETWEEN = (")", "gene", "protein", "mutant", "homolog", "homologue", "ortholog", "orthologue", ",")
 
 
@@ -25,6 +27,8 @@ def find_organisms(pieces: Tokens, vocabulary: Vocabulary) -> pd.DataFrame:
     organism = find(pc.utf8_lower(pieces.words), vocabulary.organisms["word"])
     organism[np.asarray(pc.ascii_is_upper(pieces.words))] = -1  # RAT and PEA are symbols.
     places = np.flatnonzero((organism >= 0)[pieces.word])
+    # A "yeast two-hybrid" screen says nothing of whose genes are studied.
+    places = places[~among(pieces.words, ["one", "two"])[pieces.word.take(places + 1, mode="clip")]]
     following = [pieces.word.take(places + step, mode="clip") for step in (1, 2)]
     between, comma = among(pieces.words, _BETWEEN[:-1]), among(pieces.words, [","])
     passed = between[following[0]] * (1 + (between | comma)[following[1]])
@@ -44,6 +48,8 @@ class Home(NamedTuple):
 
     ours: Bools  # Per word of the vocabulary's organisms.
     kin: Bools  # The rest of its kingdom. A pathogen's or a host's genes have other names.
+    cellular: Bools  # Not a virus, whose abstracts are mostly about its host's genes.
+    lead: float  # The log of how much more often the corpus names ours than its kin.
     prefixes: list[str]  # The "at" of AtMYB2.
 
     @classmethod
@@ -63,7 +69,9 @@ class Home(NamedTuple):
         prefixes = " ".join([names.prefix, *known]).split()
         if not names.species and not names.prefix:
             prefixes += [it for it, count in prefixed.items() if 2 * count > prefixed.total() > 1]
-        return cls(ours, kin, prefixes)
+        lead = np.log((named[ours].sum() + 1.5 * FEW_WORDS) / (named[kin].sum() + FEW_WORDS))
+        cellular = (words["kingdom"] != "virus").to_numpy()
+        return cls(ours, kin, cellular, float(np.clip(lead, -0.3, 1.3)), prefixes)
 
     def signs(self, places: pd.DataFrame, organisms: pd.DataFrame) -> pd.DataFrame:
         """Per place, given with its `name`, its `prefix`, and the `opening` that may be one."""
@@ -91,8 +99,11 @@ class Home(NamedTuple):
         shared = owned & np.append(ours, [False, False])[last - 1] & (piece - before_last <= 4)
         claims = claims.assign(ours=claims["ours"] | shared, foreign=claims["foreign"] & ~shared)
         elsewhere = claims.groupby([places["row"], places["name"]]).transform("any")
+        others = ~ours & ~kin & self.cellular[word]  # Beside ours, they are its pathogens or hosts.
         in_title = organisms["sentence"].to_numpy() == 0
         return claims.assign(
+            corpus_lead=self.lead,
+            as_listed=places["as_listed"],
             ours_elsewhere=elsewhere["ours"],
             foreign_elsewhere=elsewhere["foreign"],
             follows_ours=follows & last_ours,
@@ -103,6 +114,8 @@ class Home(NamedTuple):
             kin_named=count(kin) > 0,
             ours_count=np.log1p(count(ours).clip(0, 10)),
             kin_count=np.log1p(count(kin).clip(0, 10)),
+            others_count=np.log1p(count(others).clip(0, 10)) * (count(ours) == 0),
+            others_in_title=(count(others & in_title) > 0) & (count(ours) == 0),
             ours_in_title=count(ours & in_title) > 0,
             kin_in_title=count(kin & in_title) > 0,
         )

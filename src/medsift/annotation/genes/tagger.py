@@ -15,6 +15,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from medsift.annotation.genes.context import LONGER
 from medsift.annotation.genes.decisions import OURS, choose_genes, overlapped
 from medsift.annotation.genes.evidence import Evidence, gather_evidence
 from medsift.annotation.genes.model import GeneModel, bundled_model, probability
@@ -99,6 +100,8 @@ class GeneTagger:
         pattern = rf"^(?P<it>(?i:{self.names.prefix or '$'})|[A-Z][a-z]|[a-z])[A-Z]"
         opening = pc.struct_field(pc.extract_regex(strings_of(places["text"]), pattern), "it")
         places["opening"] = pc.ascii_lower(opening).to_pandas()
+        as_listed = options["use"][options["identical"] * options["symbol"] > 0]
+        places["as_listed"] = places["use"].isin(as_listed)  # Human SOX2 is the mouse's Sox2.
         return Reading(places, options, evidence.organisms)
 
     def decide(self, reading: Reading, usage: pd.DataFrame, home: Home) -> pd.DataFrame:
@@ -106,6 +109,8 @@ class GeneTagger:
         places, options, organisms = reading
         uses = choose_genes(options, usage, probability(self.model.corpus.score(usage)))
         found = places.join(uses, on="use")
+        genes = self.names.genes  # The "IL-6 receptor" is not IL6, but the "Fas receptor" is FAS.
+        is_ligand = (genes["in_mesh"] & genes["has_long_name"] & ~genes["binds"]).to_numpy()
         signs = home.signs(places, organisms)
         found["refusal"] = pd.Series("", found.index, str).case_when(
             [
@@ -113,6 +118,7 @@ class GeneTagger:
                 (found["name"].isin(self.excluded), "excluded by the study"),
                 (found["objection"] != "", found["objection"].astype(str)),
                 (found["doubt"] != "", found["doubt"]),
+                (found["before_receptor"] & is_ligand[found["gene"]], LONGER),
                 (signs["foreign"], "of another species"),
                 (
                     probability(self.model.species.score(signs)) < OURS,

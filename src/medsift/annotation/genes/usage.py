@@ -33,7 +33,16 @@ _FOR_RULES = [
     *("database_id", "no_new_space", "no_new_hyphen", "same_letters", "capitals", "names_another"),
     *("defined_like_a_gene", "defined_as_other_gene", "within_long_form"),
     *("modified", "rival_also_alias", "in_capitals", "word_in_capitals", "as_other"),
-    *("protein", "letter_and_number"),
+    *(
+        "protein",
+        "letter_and_number",
+        "viral",
+        "relatives",
+        "class_name",
+        "listed_alias",
+        "seen_family",
+        "other_concept",
+    ),
     *("also_code", "also_official", "bracket_agrees", "defined_as_gene"),
 ]
 _OF_SENSE = ["held", "score", "sure", "confirmed", "redefined", "cued", "family", "repeated"]
@@ -119,4 +128,6 @@ def _votes(options: pd.DataFrame) -> Ints:
         options["repeats"] > 0,
     ]
     counted = options["prefixed"].to_numpy() == 0
-    return np.round(UNIT * np.column_stack(votes) * counted[:, None]).astype(np.int64)
+    table = np.column_stack([np.asarray(vote, float) for vote in votes])
+    units: Ints = np.round(UNIT * table * counted[:, None]).astype(np.int64)
+    return units

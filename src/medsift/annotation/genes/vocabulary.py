@@ -20,7 +20,7 @@ MAMMALS = (9606, 10090, 10116)
 class Vocabulary:
     # By `key`: the abstracts that write it `as_word`, write it `in_capitals`, and define it
     # `as_other` thing than a gene; and whether MeSH has it for a `protein`, a `protein_class`,
-    # a `cell_line` or any `other_concept`.
+    # a `cell_line`, a `viral` protein or any `other_concept`.
     facts: pa.Table
     proteins: pa.Table  # MeSH's record of each protein: taxon, record, name and is_heading.
     organisms: pa.Table  # word, organism and kingdom.
@@ -32,8 +32,8 @@ class Vocabulary:
         return {name: np.log1p(np.append(column, 0)[row], dtype="f4") for name, column in columns}
 
     def proteins_of(self, taxon: int) -> pa.Table:
-        """MeSH's descriptors, which have the taxon 0, are mostly of mammals' proteins."""
-        taxa = [taxon, 0] if taxon in MAMMALS else [taxon] * bool(taxon)
+        """Mammals share their protein names, and MeSH's descriptors (taxon 0) are mostly those."""
+        taxa = [*MAMMALS, 0] if taxon in MAMMALS else [taxon] * bool(taxon)
         return self.proteins.filter(pc.is_in(self.proteins["taxon"], pa.array(taxa, pa.int32())))
 
 
