@@ -143,6 +143,17 @@ def test_back_and_reload_restore_both_the_box_and_the_table(visit):
     assert (column(page, 2)[0], box.input_value()) == ("stress granule", "")
 
 
+def test_back_returns_to_the_same_place_in_a_list(visit):
+    page = visit("terms")
+    link = page.get_by_role("link", name="filler 19")
+    link.scroll_into_view_if_needed()
+    page.wait_for_function("() => scrolledTo.get(location.hash) === scrollY && scrollY > 0")
+    link.click()
+    assert settle(page).evaluate("scrollY") == 0
+    page.go_back()
+    page.wait_for_function("() => scrollY > 0")
+
+
 def test_sorting_and_paging_reach_every_row(visit):
     page = visit("terms?filter=filler")
     page.get_by_role("button", name="Term", exact=True).click()

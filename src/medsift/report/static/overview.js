@@ -72,5 +72,7 @@ function Overview() {
       <${Leaders} title="Rising terms" kind="term" rows=${rising} all=${address("terms", "", { sort: "-trend" })} />
       ${ofType("chemical", "Chemicals")}${ofType("disease", "Diseases")}${ofType("organism", "Organisms")}
       ${ofType("anatomy", "Anatomy")}${ofType("process", "Processes")}${ofType("procedure", "Methods")}
-    </div>`;
+    </div>
+    <footer class="note">A program found all of this, so read a row’s sentences before you rely on it.
+      MeSH is courtesy of the U.S. National Library of Medicine.</footer>`;
 }

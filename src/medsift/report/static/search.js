@@ -123,8 +123,12 @@ function SearchBox() {
     addEventListener("keydown", jump);
     return () => removeEventListener("keydown", jump);
   }, []);
-  const onKeyDown = async ({ key, target }) => {
-    if (key === "ArrowDown") document.querySelector("a.hit")?.focus();
+  const onKeyDown = async (event) => {
+    const { key, target } = event;
+    if (key === "ArrowDown") {
+      event.preventDefault();
+      document.querySelector("a.hit")?.focus();
+    }
     if (key !== "Enter") return;
     const [first] = (await search(target.value)).hits;
     if (!first) return;
