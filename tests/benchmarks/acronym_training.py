@@ -6,12 +6,11 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 from scipy.optimize import minimize
 
-from medsift.annotation.acronyms.candidates import find_candidates
 from medsift.annotation.acronyms.definitions import (
     SCALE,
-    Definition,
     Weights,
     definitions_in,
     propose,
@@ -39,10 +38,10 @@ def read_gold(path: Path) -> tuple[list[str], set[Pair]]:
 
 def fit(texts: Sequence[str], gold: set[Pair]) -> Weights:
     """A conditional logit: each site is one of its proposals, or no definition, which scores 0."""
-    proposals = propose(texts, find_candidates(texts))
+    proposals = propose(texts)
     names, site = list(proposals.features), proposals.site
     X = np.array(list(proposals.features.values()), float).T
-    proposed = proposals.definitions(np.arange(len(site)))
+    proposed = pairs_of(proposals.definitions(np.arange(len(site))))
     right = np.array([_lower([each]) <= gold for each in proposed])
     defines_nothing = np.bincount(site, right) == 0
 
@@ -58,17 +57,23 @@ def fit(texts: Sequence[str], gold: set[Pair]) -> Weights:
     return {name: round(SCALE * w) for name, w in zip(names, fitted, strict=True)}
 
 
-def cross_validate(texts: Sequence[str], gold: set[Pair], folds: int = 5) -> list[Definition]:
+def cross_validate(texts: Sequence[str], gold: set[Pair], folds: int = 5) -> list[Pair]:
     """The definitions of each text, found with weights that were fitted without it."""
     found = []
     for fold in range(folds):
         seen = ["" if row % folds == fold else text for row, text in enumerate(texts)]
         unseen = [text if row % folds == fold else "" for row, text in enumerate(texts)]
-        found += definitions_in(unseen, fit(seen, gold))
+        found += pairs_of(definitions_in(unseen, fit(seen, gold)))
     return found
 
 
-def score(found: Iterable[Pair | Definition], gold: set[Pair]) -> dict[str, float]:
+def pairs_of(definitions: pa.Table) -> list[Pair]:
+    return list(
+        zip(*definitions.select(["row", "short", "long"]).to_pydict().values(), strict=True)
+    )
+
+
+def score(found: Iterable[Pair], gold: set[Pair]) -> dict[str, float]:
     """Percentages over each text's distinct pairs, which must match exactly but for case."""
     distinct = _lower(found)
     hits = 100 * len(distinct & gold)
@@ -79,5 +84,5 @@ def score(found: Iterable[Pair | Definition], gold: set[Pair]) -> dict[str, floa
     }
 
 
-def _lower(definitions: Iterable[Pair | Definition]) -> set[Pair]:
-    return {(row, short.lower(), long.lower()) for row, short, long, *_ in definitions}
+def _lower(definitions: Iterable[Pair]) -> set[Pair]:
+    return {(row, short.lower(), long.lower()) for row, short, long in definitions}

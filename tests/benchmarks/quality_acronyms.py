@@ -3,13 +3,13 @@
 import pyarrow as pa
 
 from benchmarks.acronym_peers import ab3p_definitions
-from benchmarks.acronym_training import cross_validate, read_gold, score
+from benchmarks.acronym_training import cross_validate, pairs_of, read_gold, score
 from medsift.annotation.acronyms.definitions import find_definitions
 
 
 def _ours(texts):
     found = find_definitions(pa.array([""] * len(texts)), pa.array(texts))
-    return zip(*found.to_pydict().values(), strict=True)
+    return pairs_of(found)
 
 
 def measure(data):

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from benchmarks.acronym_training import cross_validate, fit, read_gold, score
+from benchmarks.acronym_training import cross_validate, fit, pairs_of, read_gold, score
 from medsift.annotation.acronyms.definitions import BUNDLED, definitions_in
 
 
@@ -21,5 +21,5 @@ def test_cross_validated_accuracy(ab3p):
 
 def test_accuracy_on_a_set_never_trained_on(real_data):
     texts, gold = read_gold(real_data / "acronyms" / "schwartz-hearst.jsonl.gz")
-    found = definitions_in(texts, json.loads(BUNDLED.read_text()))
+    found = pairs_of(definitions_in(texts, json.loads(BUNDLED.read_text())))
     assert score(found, gold)["f1"] >= 88

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from medsift.annotation.acronyms.windows import Windows, from_right
+from medsift.annotation.acronyms.windows import Windows
 from medsift.core.arrays import Ints, offsets_of
 
 # These only propose alignments; the fitted weights choose among them. Arrays follow `Piece`.
@@ -48,18 +48,22 @@ def _best_gains(letters: Ints, windows: Windows, gain: Ints) -> tuple[Ints, list
     Letters are taken last to first. `best` is the most that the letters so far can gain from each
     column onwards, and a letter's choice is the column where it then matches.
     """
-    best = np.zeros_like(gain)
-    leftness = _BYTE - np.arange(gain.shape[1], dtype=np.uint16)
+    # Each window is a column here, so that every step runs along a contiguous row.
+    key, symbol, gain = (
+        np.ascontiguousarray(each.T) for each in (windows.key, windows.symbol, gain)
+    )
+    best = np.zeros((len(gain) + 1, gain.shape[1]), gain.dtype)
+    leftness = _BYTE - np.arange(len(gain), dtype=np.uint16)[:, None]
     choices = []
-    for letter in letters.T[::-1, :, None]:
-        matches = (windows.key == letter) | (windows.symbol == letter)
-        # With the column in the low byte, one running maximum gives the gain and its place.
-        packed = from_right(np.maximum, ((np.roll(best, -1) + gain) << 8 | leftness) * matches)
-        packed = np.ascontiguousarray(packed)
+    for letter in np.ascontiguousarray(letters.T[::-1]):
+        # With the place in the low byte, one running maximum gives the gain and its place.
+        packed = ((best[1:] + gain) << 8 | leftness) * ((key == letter) | (symbol == letter))
+        for step in 1 << np.arange((len(packed) - 1).bit_length()):
+            packed[:-step] = np.maximum(packed[:-step], packed[step:])
         taken = packed >> 8
-        choices.append((~packed & _BYTE) * ((taken >= best) & (taken > 0)))
-        best = np.maximum(best, taken)
-    return best, choices[::-1]
+        choices.append((~packed.astype(np.uint8) * ((taken >= best[:-1]) & (taken > 0))).T)
+        np.maximum(best[:-1], taken, out=best[:-1])
+    return best[:-1].T, choices[::-1]
 
 
 def _best_starts(score: Ints, window: Ints) -> tuple[Ints, Ints]:

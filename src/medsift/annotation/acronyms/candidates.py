@@ -2,8 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from enum import IntEnum
-from typing import NamedTuple
+from itertools import chain
+from typing import Any
+
+import numpy as np
 
 from medsift.annotation.acronyms.short_forms import (
     has_words,
@@ -11,6 +15,7 @@ from medsift.annotation.acronyms.short_forms import (
     is_symbol,
     may_stand_for,
 )
+from medsift.core.arrays import Ints, owners
 
 REACH = 160  # The longest long form, in characters.
 
@@ -27,18 +32,19 @@ class Layout(IntEnum):
     GLOSSARY = 8  # SF, long form;
 
 
-class Candidate(NamedTuple):
-    """A short form, and a stretch of text whose ending may be its long form."""
+@dataclass(frozen=True)
+class Candidates:
+    """Columns of short forms, each with a stretch of text whose ending may be its long form."""
 
-    row: int  # The text's number.
-    layout: Layout
-    site: int  # Where the short form starts in the text. Candidates of one site compete.
-    short: str
-    phrase: str  # The stretch, with any words that belong to another short form blanked.
-    stop: int  # Where the stretch ends in the text.
+    row: Ints  # The text's number.
+    layout: Ints
+    site: Ints  # Where the short form starts in the text. Candidates of one site compete.
+    short: list[str]
+    phrase: list[str]  # The stretch, with any words that belong to another short form blanked.
+    stop: Ints  # Where the stretch ends in the text.
 
 
-_Reading = tuple[Layout, int, str, str, int]  # A `Candidate` without its row.
+_Reading = tuple[Layout, int, str, str, int]  # A candidate without its row.
 
 _PLAINER = {
     char: plain
@@ -50,6 +56,7 @@ _PLAINER = {
     }.items()
     for char in chars
 }
+_PLAINER_ASCII = list(filter(str.isascii, _PLAINER))
 # Before a small letter, a stop after a short word is no sentence's end: "E. coli", "pv. tomato".
 _FULL_STOP = re.compile(
     r"\. (?:(?=[^a-z])(?<!\bSt\. )(?<!\b[cp]v\. )|(?<=[\w)]{4}\. )(?<!subsp\. ))"
@@ -75,13 +82,15 @@ _LATER_ENTRY = re.compile(f"; {_ENTRY}", re.MULTILINE)
 _ANY_ENTRY = re.compile(f"(?:^|[;:] ){_ENTRY}", re.MULTILINE)
 
 
-def find_candidates(texts: Iterable[str]) -> list[Candidate]:
+def find_candidates(texts: Iterable[str]) -> Candidates:
     """Every reading of every bracket and glossary entry. None reaches past its sentence."""
-    return [
-        Candidate(row, *reading)
-        for row, text in enumerate(texts)
-        for reading in _readings(_plain(text))
-    ]
+    fields: list[Any] = []  # End to end, since many small tuples keep the garbage collector busy.
+    ends = [0]
+    for text in texts:
+        fields += chain.from_iterable(_readings(_plain(text)))
+        ends.append(len(fields) // 5)
+    layout, site, stop = (np.array(fields[at::5], np.int32) for at in (0, 1, 4))
+    return Candidates(owners(np.diff(ends)), layout, site, fields[2::5], fields[3::5], stop)
 
 
 def _readings(text: str) -> Iterator[_Reading]:
@@ -101,7 +110,7 @@ def _readings(text: str) -> Iterator[_Reading]:
             yield Layout.BRACKETED, start, inside, before, stop
         elif is_symbol(inside) and has_words(before[-20:]):
             yield Layout.UNSPACED, start, inside, before, stop
-        if spaced and len(inside) > 5:
+        if len(inside) > 5 and spaced and has_words(inside):
             short = before.rpartition(" ")[2].lstrip('("“')
             if may_stand_for(short, inside):
                 yield from _reversed(short, stop - len(short), inside, start)
@@ -110,9 +119,9 @@ def _readings(text: str) -> Iterator[_Reading]:
 
 def _plain(text: str) -> str:
     """The text at the same offsets, with one kind of bracket and space, and a sentence a line."""
-    for char, plainer in _PLAINER.items():
+    for char in _PLAINER_ASCII if text.isascii() else _PLAINER:
         if char in text:
-            text = text.replace(char, plainer)
+            text = text.replace(char, _PLAINER[char])
     return _FULL_STOP.sub(".\n", text)
 
 
@@ -132,7 +141,7 @@ def _reversed(short: str, site: int, inside: str, start: int) -> Iterator[_Readi
 
 
 def _glossary(text: str) -> Iterator[_Reading]:
-    if any(may_stand_for(*entry) for entry in _LATER_ENTRY.findall(text)):
+    if ";" in text and any(may_stand_for(*entry) for entry in _LATER_ENTRY.findall(text)):
         for entry in _ANY_ENTRY.finditer(text):
             if may_stand_for(entry[1], entry[2]):
                 yield Layout.GLOSSARY, entry.start(1), entry[1], entry[2], entry.end(2)

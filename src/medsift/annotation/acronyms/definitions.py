@@ -1,37 +1,39 @@
 """Finds the acronyms that titles and abstracts define.
 
-Each bracket or glossary entry is read in every way that could be a definition. A short form that
-is just the initials of the words before it needs nothing more. Any other is aligned with the words
-beside it, as in Schwartz and Hearst (2003), but several long forms are proposed and letters may go
-unmatched. A linear scorer then takes the best one, or none.
+Each bracket or glossary entry is read in every way that could be a definition. The short form is
+aligned with the words beside it, as in Schwartz and Hearst (2003), but several long forms are
+proposed and letters may go unmatched. A linear scorer then takes the best one, or none.
 """
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
-from operator import itemgetter
-from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from medsift.annotation.acronyms.alignment import align
-from medsift.annotation.acronyms.candidates import REACH, Candidate, Layout, find_candidates
+from medsift.annotation.acronyms.candidates import REACH, Candidates, Layout, find_candidates
 from medsift.annotation.acronyms.features import Evidence, Features, context_features
-from medsift.annotation.acronyms.short_forms import initials_length, letters_of
+from medsift.annotation.acronyms.short_forms import letters_of
 from medsift.annotation.acronyms.windows import read_characters, read_windows
-from medsift.core.arrays import Column, Ints
+from medsift.core.arrays import Column, Ints, encode, matches, substitute
 from medsift.core.bundled import DATA
 from medsift.text.transliteration import transliterate
 
+# Offsets count the characters of `title + " " + abstract`, as those of spans do.
 SCHEMA = pa.schema(
-    {"row": pa.int32()}
-    | dict.fromkeys(("short", "long", "meaning"), pa.string())
-    | {"fit": pa.int8()}
+    {
+        "row": pa.int32(),  # The text's number.
+        "short": pa.string(),
+        "long": pa.string(),  # As written: "heavy and light chains".
+        "meaning": pa.string(),  # Without the words of another short form: "heavy chains".
+        "fit": pa.int8(),  # A `Fit`.
+    }
     | dict.fromkeys(("start", "end", "long_start", "long_end"), pa.int32())
 )
 BUNDLED = DATA / "acronym_weights.json"
@@ -40,7 +42,8 @@ SCALE = 100  # Weights are log odds times this: whole numbers add up alike in an
 
 Weights = Mapping[str, int]
 
-_INDEX = re.compile(r"[-‐‑–](\d+|[α-ω]|alpha|beta|gamma)$")
+_ODD_SPACE = r"[\s\pZ]{2,}|[^ \PZ]|\t"
+_INDEX = r"[-‐‑–](\d+|[α-ω]|alpha|beta|gamma)$"
 
 
 class Fit(IntEnum):
@@ -51,35 +54,31 @@ class Fit(IntEnum):
     WHOLE = 2
 
 
-class Definition(NamedTuple):
-    """Offsets count the characters of `title + " " + abstract`, as those of spans do."""
-
-    row: int  # The text's number.
-    short: str
-    long: str  # As written: "heavy and light chains".
-    meaning: str  # Without the words of another short form: "heavy chains".
-    fit: int  # A `Fit`.
-    start: int  # Of the short form.
-    end: int
-    long_start: int
-    long_end: int
-
-
 @dataclass(frozen=True)
 class Proposals:
     """Every plausible long form of some candidates. The arrays have a value per proposal."""
 
     texts: Sequence[str]
-    candidates: list[Candidate]
+    candidates: Candidates
     features: Features
     site: Ints  # Equal for the proposals that compete, and numbered from 0.
     candidate: Ints
     length: Ints  # The long form is this many characters, up to the candidate's `stop`.
 
-    def definitions(self, chosen: Ints) -> Iterator[Definition]:
-        columns = (column[chosen].tolist() for column in (self.candidate, self.length, self._fit()))
-        for candidate, length, fit in zip(*columns, strict=True):
-            yield _definition(self.texts, self.candidates[candidate], length, fit)
+    def definitions(self, chosen: Ints) -> pa.Table:
+        candidates, candidate, length = self.candidates, self.candidate[chosen], self.length[chosen]
+        row, start, stop = (
+            each[candidate] for each in (candidates.row, candidates.site, candidates.stop)
+        )
+        end = start + np.array([len(candidates.short[at]) for at in candidate.tolist()], int)
+        short, long = cut(self.texts, row, start, end), cut(self.texts, row, stop - length, stop)
+        shares = candidates.layout[candidate] == Layout.COORDINATED.value
+        own = zip(candidate[shares], length[shares], strict=True)
+        phrases = pa.array([candidates.phrase[at][-size:] for at, size in own], pa.string())
+        meaning = substitute(pc.replace_with_mask(long, shares, phrases), _ODD_SPACE, " ")
+        fit = self._fit()[chosen]
+        columns = [row, short, long, _with_index(short, meaning, fit), fit]
+        return pa.table([*columns, start, end, stop - length, stop], SCHEMA.names).cast(SCHEMA)
 
     def _fit(self) -> Ints:
         feature = self.features
@@ -93,7 +92,8 @@ def find_definitions(titles: Column, abstracts: Column) -> pa.Table:
     tables = [SCHEMA.empty_table()]
     for first in range(0, len(titles), TEXTS_AT_ONCE):
         texts = join_parts(*(column.slice(first, TEXTS_AT_ONCE) for column in (titles, abstracts)))
-        tables.append(definition_table(definitions_in(texts, _bundled_weights()), first))
+        found = definitions_in(texts, _bundled_weights())
+        tables.append(found.set_column(0, "row", pc.add(found["row"], np.int32(first))))
     return pa.concat_tables(tables).combine_chunks()
 
 
@@ -103,53 +103,49 @@ def join_parts(titles: Column, abstracts: Column) -> list[str]:
     return texts
 
 
-def definition_table(definitions: Iterable[Definition], first_row: int = 0) -> pa.Table:
-    rows, *others = list(zip(*definitions, strict=True)) or [()] * len(SCHEMA)
-    return pa.table([np.array(rows, np.int32) + first_row, *others], schema=SCHEMA)
+def cut(texts: Sequence[str], row: Ints, start: Ints, end: Ints) -> pa.StringArray:
+    """The stretch of text at each place."""
+    places = zip(row.tolist(), start.tolist(), end.tolist(), strict=True)
+    return pa.array([texts[at][first:last] for at, first, last in places], pa.string())
 
 
-def definitions_in(texts: Sequence[str], weights: Weights) -> list[Definition]:
+def definitions_in(texts: Sequence[str], weights: Weights) -> pa.Table:
     """The definitions in text order. One that a text repeats is given where it first stands."""
-    found, unsettled = [], []
-    for candidate in find_candidates(texts):
-        _, layout, _, short, phrase, _ = candidate
-        if layout is Layout.BRACKETED and (length := initials_length(short, phrase)):
-            found.append(_definition(texts, candidate, length, Fit.WHOLE))
-        else:
-            unsettled.append(candidate)
-    found += _choose(propose(texts, unsettled), weights)
-    distinct: dict[tuple[object, ...], Definition] = {}
-    for each in sorted(found, key=itemgetter(0, 5)):
-        distinct.setdefault(each[:3], each)
-    return list(distinct.values())
+    proposals = propose(texts)
+    found = proposals.definitions(_choose(proposals, weights))
+    pairs = pc.binary_join_element_wise(
+        found["row"].cast(pa.string()), found["short"], found["long"], "\n"
+    )
+    return found.take(encode(pairs.combine_chunks())[1])
 
 
-def propose(texts: Sequence[str], candidates: list[Candidate]) -> Proposals:
+def propose(texts: Sequence[str]) -> Proposals:
+    candidates = find_candidates(texts)
     candidate, length, features = _align_all(candidates)
     features |= context_features(candidates, texts, candidate, features)
-    kept = length > np.array([len(each.short) for each in candidates], int)[candidate]
+    kept = length > np.fromiter(map(len, candidates.short), int)[candidate]
     # "SLE" is not "lupus erythematosus", though "OsPIL1" may be "PIF-like 1".
     kept &= ~(features["first letter missing"] & features["short: all capitals"])
     rows = np.flatnonzero(kept)
     features = {name: values.take(rows) for name, values in features.items()}
-    places = np.array([each.row << 32 | each.site for each in candidates], np.int64)
+    places = candidates.row.astype(np.int64) << 32 | candidates.site
     site = np.unique(places[candidate[rows]], return_inverse=True)[1]
     return Proposals(texts, candidates, features, site, candidate[rows], length[rows])
 
 
-def _align_all(candidates: list[Candidate]) -> tuple[Ints, Ints, Features]:
+def _align_all(candidates: Candidates) -> tuple[Ints, Ints, Features]:
     """Each proposal's candidate, length and features.
 
     Short forms with as many letters are aligned together, so that every array is a rectangle.
     """
-    letters = [letters_of(each.short) for each in candidates]
+    letters = list(map(letters_of, candidates.short))
     sizes = np.array(list(map(len, letters)), int)
     chosen, lengths, groups = [], [], []
     for size in np.unique(sizes).tolist() or [1]:
         members = np.flatnonzero(sizes == size)
         width = min(32 + 18 * size, REACH)
         keys, kinds = read_characters([letters[at] for at in members.tolist()], size)
-        windows = read_windows([candidates[at].phrase for at in members.tolist()], width)
+        windows = read_windows([candidates.phrase[at] for at in members.tolist()], width)
         found = align(keys, windows)
         chosen.append(members[found.window])
         lengths.append(width - 1 - windows.pieces.start[found.first] % width)
@@ -160,31 +156,29 @@ def _align_all(candidates: list[Candidate]) -> tuple[Ints, Ints, Features]:
     return np.concatenate(chosen), np.concatenate(lengths), features
 
 
-def _choose(proposals: Proposals, weights: Weights) -> Iterator[Definition]:
+def _choose(proposals: Proposals, weights: Weights) -> Ints:
     """At each site, the proposal that is likelier than all others and no definition together."""
     score = np.zeros(len(proposals.site), np.int32)
     for name, values in proposals.features.items():
         score += values * np.int32(weights[name])
     odds = np.exp(score / SCALE)
     rivals = np.bincount(proposals.site, odds)[proposals.site]
-    return proposals.definitions(np.flatnonzero(2 * odds > rivals + 1))
+    chosen = np.flatnonzero(2 * odds > rivals + 1)
+    return chosen[np.argsort(proposals.site[chosen])]
 
 
-def _definition(texts: Sequence[str], candidate: Candidate, length: int, fit: int) -> Definition:
-    row, layout, start, short, phrase, stop = candidate
-    text, end = texts[row], start + len(short)
-    long = text[stop - length : stop]
-    meaning = " ".join((phrase[-length:] if layout is Layout.COORDINATED else long).split())
-    if index := _INDEX.search(short):
-        meaning += index[0] if _is_omitted(index[1], meaning, fit) else ""
-    return Definition(row, text[start:end], long, meaning, fit, start, end, stop - length, stop)
-
-
-def _is_omitted(index: str, long: str, fit: int) -> bool:
-    """As the 6 is from "interleukin (IL-6)", which does not stand for every interleukin."""
-    if fit != Fit.CUT and index.isdecimal():  # "two" and "II" explain a 2.
-        return False
-    return transliterate(index) not in transliterate(long).lower()
+def _with_index(shorts: pa.StringArray, longs: pa.StringArray, fit: Ints) -> pa.StringArray:
+    """Adds the "-6" of "interleukin (IL-6)", which does not stand for every interleukin."""
+    # Unless a letter is left over, "two" or "II" has explained a 2.
+    which = matches(shorts, _INDEX) & ((fit == Fit.CUT.value) | ~matches(shorts, r"\d$"))
+    whole = []
+    for short, long in zip(
+        *(each.filter(which).to_pylist() for each in (shorts, longs)), strict=True
+    ):
+        stem, index, _ = re.split(_INDEX, short)
+        is_there = transliterate(index) in transliterate(long).lower()
+        whole.append(long if is_there else long + short.removeprefix(stem))
+    return pc.replace_with_mask(longs, which, pa.array(whole, pa.string()))
 
 
 @cache

@@ -1,16 +1,17 @@
 """What the scorer knows about a proposed long form: counts and flags, with a value for each."""
 
 from collections.abc import Sequence
-from itertools import chain
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from medsift.annotation.acronyms.alignment import Alignments
-from medsift.annotation.acronyms.candidates import Candidate, Layout
+from medsift.annotation.acronyms.candidates import Candidates, Layout
 from medsift.annotation.acronyms.windows import Char, Piece, Windows
-from medsift.core.arrays import Bools, Ints, owners, ranges
+from medsift.core.arrays import Bools, Ints, matches, owners, ranges
 
 Features = dict[str, NDArray[Any]]  # Counts or flags.
 
@@ -209,13 +210,13 @@ def _is_function(kind: Ints) -> Bools:
 
 
 def context_features(
-    candidates: list[Candidate], texts: Sequence[str], candidate: Ints, aligned: Features
+    candidates: Candidates, texts: Sequence[str], candidate: Ints, aligned: Features
 ) -> Features:
     """For each proposal, given its candidate and alignment."""
-    flags = chain.from_iterable(_facts(each, texts[each.row]) for each in candidates)
-    facts = np.frombuffer(bytes(flags), bool).reshape(-1, 6)
-    used_again, several_words, hanging, glued, conjunct, goes_on = facts[candidate].T
-    layout = np.array([each.layout for each in candidates], int)[candidate]
+    used_again, several_words, hanging, glued, conjunct, goes_on = (
+        each[candidate] for each in _facts(candidates, texts)
+    )
+    layout = candidates.layout[candidate]
     enclosed = layout >= Layout.REVERSED
     loose = ~aligned["all initials or adjacent"]
     unfinished = aligned["last capital is no initial"]
@@ -235,15 +236,20 @@ def context_features(
     }
 
 
-def _facts(candidate: Candidate, text: str) -> tuple[bool, ...]:
-    _, _, site, short, phrase, _ = candidate
-    singular, end = short.removesuffix("s"), site + len(short)
-    after = text[end + 1 : end + 6]
-    return (
-        len(singular) > 1 and text.find(singular, end, end + LOOK_AHEAD) > 0,
-        " " in short,
-        phrase.endswith("-"),
-        after[:1].isalpha() and text[end] in ")]",
-        after.startswith((" and ", " or ")),
-        after[1:2].upper() == singular[-1:],
-    )
+def _facts(candidates: Candidates, texts: Sequence[str]) -> list[Bools]:
+    shorts = pa.array(candidates.short, pa.string())
+    singulars = [short.removesuffix("s") for short in candidates.short]
+    own = [texts[row] for row in candidates.row.tolist()]
+    ends = candidates.site + np.asarray(pc.utf8_length(shorts))
+    again = map(str.find, own, singulars, ends.tolist(), (ends + LOOK_AHEAD).tolist())
+    after = [text[end : end + 6] for text, end in zip(own, ends.tolist(), strict=True)]
+    following, singular = pa.array(after, pa.string()), pa.array(singulars, pa.string())
+    next_initial = pc.utf8_upper(pc.utf8_slice_codeunits(following, 2, 3))
+    return [
+        (np.fromiter(again, int) > 0) & (np.asarray(pc.utf8_length(singular)) > 1),
+        matches(shorts, " "),
+        np.array([phrase[-1:] == "-" for phrase in candidates.phrase], bool),
+        matches(following, r"^[)\]]\pL"),
+        matches(following, "^. (and|or) "),
+        np.asarray(pc.equal(next_initial, pc.utf8_slice_codeunits(singular, -1))),
+    ]

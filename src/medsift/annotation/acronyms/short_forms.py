@@ -45,7 +45,6 @@ MAX_LETTERS = 14
 MAX_LENGTH = 30
 
 _USUAL = re.compile(r"(?!II)[a-z]{0,2}[A-Z][a-z]?[A-Z][A-Z\d-]{0,8}s?")  # Spares the other tests.
-_INITIALS = re.compile(r"([A-Z]{2,})-?(\d*)s?")
 _SHAPE = re.compile(r"[(-]?[^\W_][^\s=<>≤≥±%:]*+(?: [^\s=<>≤≥±%:;&]{1,10}+){0,2}(?<![,;])")
 _NEVER = re.compile(
     r"""
@@ -90,26 +89,7 @@ def letters_of(short: str) -> str:
     return "" if is_prose or len(letters) > most else letters
 
 
-def initials_length(short: str, phrase: str) -> int:
-    """The length of the phrase's last words if `short` is just their initials, or else 0."""
-    if not (parts := _initials_and_number(short)):
-        return 0
-    initials, number = parts
-    name = phrase[: len(phrase) - len(number)].rstrip(" -") if number else phrase
-    words = name.replace("-", " ").lower().rsplit(" ", len(initials))[-len(initials) :]
-    if "".join([word[:1] for word in words]) != initials or not phrase.endswith(number):
-        return 0
-    start = len(name) - len(" ".join(words))
-    is_plain = "".join(words).isalpha() and FUNCTION_WORDS.isdisjoint(words)
-    return len(phrase) - start if is_plain and phrase[start - 1 : start] != "-" else 0
-
-
 @lru_cache(maxsize=1 << 16)
-def _initials_and_number(short: str) -> tuple[str, str] | None:
-    parts = _INITIALS.fullmatch(short)
-    return (parts[1].lower(), parts[2]) if parts else None
-
-
 def is_symbol(text: str) -> bool:
     """Whether `text` is a short form that no one would take for a word, as rare layouts need."""
     return len(text) > 1 and not _WORD_OR_INITIALS.fullmatch(text) and is_short_form(text)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow as pa
 
-from medsift.annotation.acronyms.definitions import join_parts
+from medsift.annotation.acronyms.definitions import cut, join_parts
 from medsift.text.spans import SCHEMA
 
 
@@ -16,24 +16,25 @@ def acronym_spans(documents: pa.RecordBatch | pa.Table, definitions: pa.Table) -
     takes the latest definition before it, or else the first. "IL-2R" hides the "IL" inside it.
     """
     texts = join_parts(documents["title"], documents["abstract"])
-    uses, defined = [], set()
-    columns = (definitions[name].to_pylist() for name in ("row", "short", "start"))
-    for number, (row, short, site) in enumerate(zip(*columns, strict=True)):
+    uses: list[int] = []  # Four numbers for each: its row, start, end and definition.
+    defined = set()
+    pairs = (definitions[name].to_pylist() for name in ("row", "short", "start"))
+    for number, (row, short, site) in enumerate(zip(*pairs, strict=True)):
         stem = _singular(short)
         if len(stem) < 2 or (stem.istitle() and stem.isalpha() and len(stem) < 3):
             # "A" and "As" are words too, so only the definition itself is sure.
-            uses.append((row, site, site + len(short), number))
+            uses += row, site, site + len(short), number
             continue
         since = site if (row, stem) in defined else 0
         defined.add((row, stem))
-        uses += [(row, start, end, number) for start, end in _uses(texts[row], stem, since)]
+        for start, end in _uses(texts[row], stem, since):
+            uses += row, start, end, number
     row, start, end, number = _outermost(np.array(uses, np.int64).reshape(-1, 4)).T
-    places = zip(row.tolist(), start.tolist(), end.tolist(), strict=True)
     columns = [
         documents["id"].take(row),
         start,
         end,
-        [texts[at][first:last] for at, first, last in places],
+        cut(texts, row, start, end),
         pa.repeat("acronym", len(row)),
         definitions["meaning"].take(number),
         pa.repeat("", len(row)),

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import pyarrow as pa
 
-from medsift.annotation.acronyms.definitions import Definition, Fit, definition_table, join_parts
+from medsift.annotation.acronyms.definitions import SCHEMA, Fit, join_parts
 from medsift.core.arrays import Column
 
 # A pattern that starts with plain text is searched for much faster.
@@ -20,10 +20,13 @@ _LONGEST_GENUS = 30
 def find_species(titles: Column, abstracts: Column) -> pa.Table:
     """Each document's shortened names with their full ones, as a table of definitions."""
     texts = enumerate(join_parts(titles, abstracts))
-    return definition_table(each for row, text in texts for each in _species_in(row, text))
+    found = [each for row, text in texts for each in _species_in(row, text)]
+    return (
+        pa.table(list(zip(*found, strict=True)), schema=SCHEMA) if found else SCHEMA.empty_table()
+    )
 
 
-def _species_in(row: int, text: str) -> Iterator[Definition]:
+def _species_in(row: int, text: str) -> Iterator[tuple[int | str, ...]]:
     """A name is spelt out where it first appears."""
     for initial, epithet in dict.fromkeys(_SHORTENED.findall(text)):
         gap = text.find(" " + epithet)
@@ -32,4 +35,4 @@ def _species_in(row: int, text: str) -> Iterator[Definition]:
             short, long = f"{initial}. {epithet}", f"{genus[0]} {epithet}"
             start = text.find(short)
             places = start, start + len(short), genus.start(), genus.start() + len(long)
-            yield Definition(row, short, long, long, Fit.WHOLE, *places)
+            yield row, short, long, long, Fit.WHOLE, *places

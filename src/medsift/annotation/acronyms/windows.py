@@ -109,7 +109,9 @@ def read_characters(texts: Sequence[str], width: int) -> tuple[Ints, Ints]:
 def read_windows(phrases: Sequence[str], width: int) -> Windows:
     """The last characters of each phrase, between two spaces that keep the rows apart."""
     inner = width - 2
-    key, kind = read_characters([f" {phrase[-inner:].rjust(inner)} " for phrase in phrases], width)
+    key, kind = read_characters(
+        [phrase[-inner:].rjust(inner + 1) + " " for phrase in phrases], width
+    )
     start, stop = _cut(kind)
     known = _look_up(key, start, stop)
     symbol = np.zeros_like(key)
@@ -151,12 +153,12 @@ def _brackets(kind: Ints, places: Ints) -> tuple[Ints, Bools]:
     closed = (kind == Char.CLOSE.value).view(np.int8) - (kind == Char.OPEN.value).view(np.int8)
     depth, lowest = np.zeros_like(closed), np.zeros_like(closed)
     rows = closed.any(axis=1)
-    depth[rows] = from_right(np.add, closed[rows])
-    lowest[rows] = from_right(np.minimum, depth[rows])
+    depth[rows] = _from_right(np.add, closed[rows])
+    lowest[rows] = _from_right(np.minimum, depth[rows])
     return depth.take(places), (depth.take(places) == 0) & (lowest.take(places) == 0)
 
 
-def from_right(operation: np.ufunc, matrix: Ints) -> Ints:
+def _from_right(operation: np.ufunc, matrix: Ints) -> Ints:
     """Each cell combined with all the cells to its right."""
     return operation.accumulate(matrix[:, ::-1], axis=1, dtype=matrix.dtype)[:, ::-1]
 
