@@ -14,9 +14,8 @@ from sklearn.linear_model import LogisticRegression
 from tagger_regression import fit
 
 from medsift.core.arrays import matches
-from medsift.text.forms import places_in, spelling_features
-from medsift.text.normalising import normalise
 from medsift.text.tagger import BLANK
+from medsift.text.tagger_features import normalise, places_in, spelling_features
 from medsift.text.tagger_model import SCALE, Candidates, Lexicon
 from medsift.text.tags import TAGS
 

@@ -16,8 +16,8 @@ from tagger_lexicon import FOLDS, build_lexicons
 from tagger_regression import fit
 
 from benchmarks.treebanks import accuracy, as_tokens, read_craft, read_genia
-from medsift.text.context import FirstPass, SecondPass
 from medsift.text.tagger import ambiguous, lay_out, revise, tag
+from medsift.text.tagger_features import FirstPass, SecondPass
 from medsift.text.tagger_model import BUNDLED, FLOOR, Model, save_model
 from medsift.text.tags import TAGS
 from medsift.text.tokeniser import tokenise

@@ -11,9 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from medsift.core.arrays import Ints
-from medsift.text.context import FirstPass, SecondPass, Sentences
-from medsift.text.forms import look_up
-from medsift.text.normalising import normalise
+from medsift.text.tagger_features import FirstPass, SecondPass, Sentences, look_up, normalise
 from medsift.text.tagger_model import SCALE, Lexicon, Linear, Model, load_model
 from medsift.text.tokens import Tokens
 

@@ -56,14 +56,14 @@ class Linear:
         """A row per item, with a score for every tag."""
         scores = np.zeros((len(features[0]), len(TAGS)), np.int16)
         for slots in features:
-            scores += self._rows.take(self._starts.take(slots) // len(TAGS), axis=0)
+            scores += self._rows.take(self._row_of.take(slots), axis=0)
         return scores
 
     def rescore(self, candidates: Candidates, features: list[Ints]) -> Ints:
         """The candidates' scores with the weights of these features added."""
         tags, scores = candidates.tags.astype(np.intp), candidates.scores.astype(np.int16)
         for slots in features:
-            scores += self._rows.take(self._starts.take(slots) + tags)
+            scores += self._rows.take(self._row_of.take(slots) * np.intp(len(TAGS)) + tags)
         return scores
 
     @cached_property
@@ -72,11 +72,11 @@ class Linear:
         return np.pad(self.weights, ((1, 0), (0, 0)))
 
     @cached_property
-    def _starts(self) -> Ints:
-        """Per slot: where its row starts in the flattened `_rows`."""
-        starts = np.zeros(1 << _SLOT_BITS, np.int32)
-        starts[self.slots] = len(TAGS) * np.arange(1, len(self.slots) + 1)
-        return starts
+    def _row_of(self) -> Ints:
+        """Per slot: its row of `_rows`. The smaller this table, the more of it stays in cache."""
+        rows = np.zeros(1 << _SLOT_BITS, np.min_scalar_type(len(self.slots)))
+        rows[self.slots] = np.arange(1, len(self.slots) + 1)
+        return rows
 
 
 class Lexicon(NamedTuple):

@@ -15,7 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from medsift.core.arrays import Bools, Floats, Ints, find, offsets_of, rewrite
+from medsift.core.arrays import Bools, Floats, Ints, offsets_of, rewrite
 from medsift.core.bundled import DATA
 from medsift.text.transliteration import transliterate
 
@@ -63,13 +63,17 @@ class WordVectors:
         return unit_rows(sums)
 
     def _rows(self, words: pa.StringArray) -> Ints:
-        singulars = pc.replace_substring_regex(words, "(...)s$", r"\1")
-        rows = find(pa.concat_arrays([words, singulars]), self.vocabulary).reshape(2, -1)
-        return np.where(rows[0] >= 0, rows[0], rows[1])
+        row = self._row_of.get
+        found = [
+            row(word, row(word[:-1], -1) if word[3:].endswith("s") else -1)
+            for word in words.to_pylist()
+        ]
+        return np.array(found, np.intp)
 
     def _decode(self, rows: Ints) -> Floats:
-        pairs = _BYTE_VALUES.view(np.uint64).ravel().take(self._codes[rows])
-        return pairs.view(np.float32)
+        pairs = _BYTE_VALUES.view(np.uint64).ravel()[self._codes[rows]]
+        vectors: Floats = pairs.view(np.float32)
+        return vectors
 
     def _guess(self, words: pa.StringArray) -> Floats:
         """The mean of the nearest words in alphabetical and in rhyming order.
@@ -88,6 +92,10 @@ class WordVectors:
                 weight = _shared_letters(letters, known[near]).astype(np.float32) ** 2
                 sums += weight[:, None] * self._decode(order[near])
         return sums
+
+    @cached_property
+    def _row_of(self) -> dict[str, int]:
+        return {word: row for row, word in enumerate(self.vocabulary.to_pylist())}
 
     @cached_property
     def _orders(self) -> list[tuple[Ints, np.ndarray]]:
