@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import torch
+from sklearn.linear_model import LogisticRegression
 from torch import nn
 from torch.nn import functional
 
@@ -21,15 +22,16 @@ from medsift.terminology.placement.features import SIZE_BONUS, Projections, Prop
 from medsift.terminology.placement.index import TreeIndex
 from medsift.terminology.placement.names import Names
 from medsift.terminology.placement.patterns import corpus_evidence
-from medsift.terminology.placement.placer import BUNDLED, Model, in_blocks
+from medsift.terminology.placement.placer import BUNDLED, PARENTS, Model, in_blocks
 from medsift.text.atoms import uninverted
 from medsift.text.vectors import unit_rows
 
-BLOCK, BLOCKS = 700, 10
+BLOCK, BLOCKS = 700, 14
 WIDTH, HIDDEN = 128, 64
 PROJECTION_EPOCHS, NETWORK_EPOCHS = 2, 6
 PARTS = 6  # Each in turn is placed among the others, so no parent is known by the child to place.
 TEMPERATURE = 16
+DROPOUT = 0.1
 
 
 def descend(parameters, losses, steps, rate, decay=0.0):
@@ -102,6 +104,8 @@ class Network(nn.Module):
         nn.init.constant_(self.output.bias, -4)
 
     def forward(self, features, is_child):
+        if self.training:
+            features = features * functional.dropout(torch.ones_like(features[:, :1]), DROPOUT)
         own, up = self.input(features).relu(), is_child.float()
         around = (
             own.amax(1, keepdim=True),
@@ -113,7 +117,7 @@ class Network(nn.Module):
 
 
 def fit_network(features, is_child, right) -> dict[str, np.ndarray]:
-    """One loss ranks each term's candidates, and one makes their probabilities true."""
+    """One loss ranks each term's candidates, and one judges each. Platt scaling then calibrates."""
     mean, spread = features.mean((0, 1)), features.std((0, 1)) + 1e-6
     features, right = (features - mean) / spread, right.float()
     network = Network(len(mean))
@@ -126,6 +130,14 @@ def fit_network(features, is_child, right) -> dict[str, np.ndarray]:
         return (each - ranking).sum(1).mean()
 
     descend(network.parameters(), map(loss, batches), len(batches), 6e-3, decay=0.1)
+    with torch.no_grad():
+        network.eval()
+        scores = torch.cat(
+            [network(*some) for some in zip(features.split(500), is_child.split(500), strict=True)]
+        )
+    shown, places = scores.topk(PARENTS)
+    platt = LogisticRegression().fit(shown.reshape(-1, 1), right.gather(1, places).ravel())
+    slope, shift = platt.coef_.item(), platt.intercept_.item()
     rivals, parents, children = (layer.weight.T for layer in network.around)
     layers = {
         "input": (network.input.weight / spread).T,
@@ -135,14 +147,15 @@ def fit_network(features, is_child, right) -> dict[str, np.ndarray]:
         "parents": parents,
         "children": children,
         "bias": network.own.bias,
-        "output": network.output.weight[0],
-        "output_bias": network.output.bias,
+        "output": network.output.weight[0] * slope,
+        "output_bias": network.output.bias * slope + shift,
     }
     return {name: each.detach().numpy().copy() for name, each in layers.items()}
 
 
 def train(corpus: list[Path]) -> None:
     torch.manual_seed(0)
+    torch.set_num_threads(1)
     _, mesh = newest_first()
     projections = fit_projections(mesh[BLOCK * BLOCKS :])
     evidence = corpus_evidence(mesh["heading"][: BLOCK * BLOCKS].combine_chunks(), tagged(corpus))

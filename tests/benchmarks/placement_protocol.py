@@ -37,7 +37,7 @@ def score(placed, removed):
     first = rows[rows["rank"] == 1]
     bins = (first.hit - first.probability).groupby((first.probability * 10).astype(int)).sum()
     return {
-        "rank 1": round(first.hit.sum() / len(removed), 3),
+        "rank 1": round(int(first.hit.sum()) / len(removed), 3),
         "within 5": round(rows[rows.hit].row.nunique() / len(removed), 3),
         "mean probability at rank 1": round(first.probability.mean(), 3),
         "calibration error": round(bins.abs().sum() / len(first), 3),

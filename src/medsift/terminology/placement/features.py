@@ -8,16 +8,19 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
 
 from medsift.core.arrays import Bools, Floats, Ints, owners
-from medsift.terminology.placement.index import Description, TreeIndex
+from medsift.terminology.placement.index import VIEWS, Description, TreeIndex
 from medsift.terminology.placement.names import Names, Sparse, incidence, scaled
+from medsift.text.keys import Keys
 from medsift.text.vectors import unit_rows
 
 CANDIDATES = 64
 NEIGHBOURS = 32
 SHARPNESS = 12  # A neighbour's vote falls by a factor of e for each 1/12 of cosine.
+SPELLING_SHARE = 0.35  # Of words and affixes in the overall similarity. The rest is meaning.
 SIZE_BONUS = 0.035  # In cosine, for each factor of e in a parent's number of children.
 # The votes that nominate the candidates, with their weights.
 NOMINATING = {
@@ -36,9 +39,13 @@ NOMINATING = {
     "nested, without the head": 1.0,
     "child is nested, with the head": 0.2,
     "child is nested, without the head": 0.1,
+    "ends the head": 1.0,
+    "child ends the head": 0.2,
+    "shares the last two words": 0.5,
     "named as its kind": 1.0,
     "fits its kind": 0.5,
 }
+_KIND_VOTES = ("named as its kind", "parent is named as its kind", "fits its kind")
 _GROUP = 16
 
 
@@ -78,8 +85,9 @@ class Proposer:
     def __init__(self, index: TreeIndex, projections: Projections) -> None:
         self.index, self._maps = index, projections
         as_child = index.vectors @ projections.child
-        totals = index.children @ index.vectors
-        self._centres = unit_rows(totals) @ projections.child
+        inner = np.flatnonzero(index.traits["children"])
+        self._centres: Floats = np.zeros_like(as_child)
+        self._centres[inner] = unit_rows(index.children[inner] @ index.vectors) @ projections.child
         self._as_parent = unit_rows(index.vectors @ projections.parent + self._centres)
         self._as_child, self._centres = unit_rows(as_child), unit_rows(self._centres)
 
@@ -89,12 +97,13 @@ class Proposer:
         scores = self._similarities(term)
         votes = self._neighbour_votes(scores) | self._pattern_votes(names, scores["overall"])
         votes |= self._nested_votes(names) | self._kind_votes(terms.kinds)
-        nominated = sum(weight * votes[name] for name, weight in NOMINATING.items())
-        backing = nominated.toarray() + 0.01 * scores["fit"]
+        nominated: Sparse = sum(weight * votes[name] for name, weight in NOMINATING.items())
+        backing = 0.01 * scores["fit"]  # This settles the places that the votes leave open.
+        backing[owners(_sizes(nominated)), nominated.indices] += nominated.data
         chosen = _Chosen(_top(backing, CANDIDATES), len(self.index))
 
         features = {name: chosen.take(each) for name, each in scores.items()}
-        features |= {f"best {name}": each.max(axis=1)[:, None] for name, each in scores.items()}
+        features |= {f"best {name}": features[name].max(axis=1)[:, None] for name in scores}
         features |= {name: np.sqrt(chosen.take_sparse(each)) for name, each in votes.items()}
         features |= {name: each[chosen.columns] for name, each in self.index.traits.items()}
         features["backing"] = np.log(chosen.take(backing).clip(min=1e-4))
@@ -112,8 +121,11 @@ class Proposer:
             "words": (term.words @ self.index.by_word).toarray(),
             "affixes": (term.affixes @ self.index.by_affix).toarray(),
         }
-        scores["overall"] = 0.65 * scores["meaning"] + 0.175 * (scores["words"] + scores["affixes"])
-        return scores
+        overall = scores["words"] + scores["affixes"]
+        overall *= SPELLING_SHARE / 2 / (1 - SPELLING_SHARE)  # In place, as these are large.
+        overall += scores["meaning"]
+        overall *= 1 - SPELLING_SHARE
+        return scores | {"overall": overall}
 
     def _fit(self, term: Description) -> Floats:
         """How well each descriptor would do as the parent, by its name and its children's."""
@@ -137,6 +149,7 @@ class Proposer:
         for name, keys in names.patterns().items():
             votes[f"has the {name}"] = alike = self.index.groups[name].members(keys)
             votes[f"child has the {name}"] = scaled(alike @ parents, 1 / (_sizes(alike) + 1))
+        votes["shares the last two words"] = _shares(votes["has the last two words"])
         alike = votes["has the head"].copy()
         alike.data = np.exp(SHARPNESS * similarity[owners(_sizes(alike)), alike.indices])
         votes["child is a neighbour with the head"] = _shares(alike) @ parents
@@ -147,26 +160,33 @@ class Proposer:
         for name, found in zip(("with", "without"), self._nested(names), strict=True):
             votes[f"nested, {name} the head"] = found
             votes[f"child is nested, {name} the head"] = found @ self.index.parents
+        votes["ends the head"] = self._named(names, *names.stems())
+        votes["child ends the head"] = votes["ends the head"] @ self.index.parents
         return votes
 
     def _nested(self, names: Names) -> list[Sparse]:
-        """The descriptors named inside each name, with and without its head, by their length."""
+        """The descriptors named inside each name, with and without its head."""
         name, keys, has_head = names.nested()
-        share = keys.length / names.phrases.keys().length.clip(min=1)[name]
-        runs = incidence(name, np.arange(len(name)), (len(names), len(name)))
-        found = self.index.groups["name"].members(keys.value)
-        return [runs @ scaled(found, share * chosen) for chosen in (has_head, ~has_head)]
+        parts = np.flatnonzero(has_head), np.flatnonzero(~has_head)
+        return [self._named(names, name[runs], keys[runs]) for runs in parts]
+
+    def _named(self, names: Names, name: Ints, parts: Keys) -> Sparse:
+        """The descriptors that some parts of names stand for, by each part's share of its name."""
+        share = parts.length / names.phrases.keys().length.clip(min=1)[name]
+        owned = incidence(name, np.arange(len(name)), (len(names), len(name)))
+        return owned @ scaled(self.index.groups["name"].members(parts.value), share)
 
     def _kind_votes(self, kinds: pa.ListArray) -> dict[str, Sparse]:
+        if not len(kinds.flatten()):
+            return dict.fromkeys(
+                _KIND_VOTES, sparse.csr_array((len(kinds), len(self.index)), dtype="f4")
+            )
         names, counts = Names.of(kinds.flatten()), np.asarray(kinds.value_lengths())
         said = incidence(owners(counts), np.arange(len(names)), (len(kinds), len(names)))
         said = scaled(said, 1 / (counts + 0.5))
         named = said @ self._nested(names)[0]
-        return {
-            "named as its kind": named,
-            "parent is named as its kind": named @ self.index.children,
-            "fits its kind": said @ _neighbours(self._fit(self.index.describe(names)), 2),
-        }
+        fitting = said @ _neighbours(self._fit(self.index.describe(names)), 2)
+        return dict(zip(_KIND_VOTES, (named, named @ self.index.children, fitting), strict=True))
 
     def _pattern_shares(self, names: Names, features: dict[str, Floats]) -> dict[str, Floats]:
         """How common each pattern is, and the share of each candidate's children that have it."""
@@ -187,8 +207,8 @@ class Proposer:
     ) -> dict[str, Floats]:
         """What is worked out for the candidates alone."""
         index, maps = self.index, self._maps
-        heading, words = index.heading_words[chosen.columns.ravel()], term.words.toarray()
-        shared = chosen.entries(heading, words)
+        heading = index.heading_words[chosen.columns.ravel()]
+        shared = chosen.entries(heading, term.words)
         features = {
             "heading in the term": chosen.reduce(np.add, heading, heading.data**2 * (shared > 0)),
             "term in the heading": chosen.reduce(np.add, heading, shared**2),
@@ -207,14 +227,17 @@ class Proposer:
             meaning = unit_rows(vectors @ maps.child)[:, :, None]
             features[f"{name} and children"] = (centres @ meaning)[..., 0]
         features["head and heading"] = (own @ meaning)[..., 0]
-        return features | {f"known {at}": each[:, None] for at, each in enumerate(term.known.T)}
+        return features | {f"known, {VIEWS[at]}": term.known[:, [at]] for at in range(len(VIEWS))}
 
     def _context_features(self, terms: Terms, chosen: "_Chosen") -> dict[str, Floats]:
-        lengths = np.array([len(each) for each in terms.contexts.to_pylist()])
-        context = self.index.describe(Names.of(terms.contexts)).vectors * (lengths > 0)[:, None]
-        asked = unit_rows(context @ self._maps.term)[:, :, None]
+        lengths = np.asarray(pc.utf8_length(terms.contexts))
+        rows, fit = np.flatnonzero(lengths), np.zeros(chosen.columns.shape, "f4")
+        if len(rows):
+            context = self.index.describe(Names.of(terms.contexts.take(rows))).vectors
+            asked = unit_rows(context @ self._maps.term)[:, :, None]
+            fit[rows] = (self._as_parent[chosen.columns[rows]] @ asked)[..., 0]
         return {
-            "context": (self._as_parent[chosen.columns] @ asked)[..., 0],
+            "context": fit,
             "context's length": np.log1p(lengths)[:, None],
             "kinds": np.log1p(terms.kinds.value_lengths())[:, None],
         }
@@ -243,7 +266,8 @@ class _Chosen:
 
     def entries(self, rows: Sparse, matrix: Floats) -> Floats:
         """`rows` has a row per candidate. For each of its entries, the term's value in `matrix`."""
-        return matrix[np.repeat(self._term, _sizes(rows)), rows.indices]
+        values: Floats = matrix[np.repeat(self._term, _sizes(rows)), rows.indices]
+        return values
 
     def reduce(self, operation: np.ufunc, rows: Sparse, entries: Floats) -> Floats:
         """Each candidate's entries combined, or 0 if it has none."""
@@ -288,4 +312,5 @@ def _shares(votes: Sparse) -> Sparse:
 
 
 def _sizes(matrix: Sparse) -> Ints:
-    return np.diff(matrix.indptr)
+    sizes: Ints = np.diff(matrix.indptr)
+    return sizes

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from medsift.core.arrays import Floats, Ints, encode, find, matches, owners
+from medsift.core.arrays import Floats, Ints, encode, find, matches, offsets_of, owners
 from medsift.ontology.graph import tree_parents
 from medsift.terminology.placement.names import Names, Sparse, incidence, unit
 from medsift.text.atoms import uninverted
@@ -16,6 +16,7 @@ from medsift.text.vectors import View, bundled_vectors, unit_rows
 
 VIEWS: tuple[View, ...] = ("topic", "lexical", "usage")
 HEADING_WEIGHT = 1.5  # Against all of a descriptor's names together.
+_ROWS_AT_ONCE = 2_000  # Few enough for the processor's cache.
 _TREES = ("B", "C", "D", "E", "G", "FHIJKLMN")  # The last are psychology, society and health care.
 
 
@@ -69,7 +70,7 @@ class TreeIndex:
         affixes = bags @ names.affixes()
         self._affix_idf = sparse.diags_array(_idf(affixes)[:-1])
         self.by_word, self.by_affix = bags.T.tocsr(), unit(affixes @ self._affix_idf).T.tocsr()
-        self.vectors = np.hstack([unit_rows(bags @ each) for each in _word_vectors(names)])
+        self.vectors = _vectors(names, bags, self.heading_words)
         keys = names.patterns() | {"name": names.phrases.keys().value}
         self.groups = {name: Grouping(each, descriptor, size) for name, each in keys.items()}
 
@@ -79,7 +80,7 @@ class TreeIndex:
     def describe(self, names: Names) -> Description:
         place = find(names.words, self._vocabulary)
         bags, shared = names.bags(self._idf[place]), np.flatnonzero(place >= 0)
-        views = _word_vectors(names)
+        views = [bundled_vectors(view).words(names.words) for view in VIEWS]
         known = np.column_stack([bundled_vectors(view).knows(names.words) for view in VIEWS])
         return Description(
             words=bags @ incidence(shared, place[shared], (len(place), len(self._vocabulary))),
@@ -90,14 +91,26 @@ class TreeIndex:
         )
 
 
-def _word_vectors(names: Names) -> list[Floats]:
-    return [bundled_vectors(view).words(names.words) for view in VIEWS]
+def _vectors(names: Names, bags: Sparse, headings: Sparse) -> Floats:
+    """Guessing a vector takes time, and is only worth it for the words of headings."""
+    in_heading = np.bincount(headings.indices, minlength=len(names.words)) > 0
+    views = [bundled_vectors(view) for view in VIEWS]
+    edges = offsets_of(np.array([view.width for view in views]))
+    joined = np.empty((bags.shape[0], edges[-1]), "f4")
+    for view, part in zip(views, np.split(joined, edges[1:-1], axis=1), strict=True):
+        used = np.flatnonzero(in_heading | view.knows(names.words))
+        counts, vectors = bags[:, used], view.words(names.words.take(used))
+        for start in range(0, len(part), _ROWS_AT_ONCE):
+            rows = slice(start, start + _ROWS_AT_ONCE)
+            part[rows] = unit_rows(counts[rows] @ vectors)
+    return joined
 
 
 def _idf(uses: Sparse) -> Floats:
     """Per column, and last for one that no row uses."""
     counts = np.bincount(uses.indices, minlength=uses.shape[1] + 1)
-    return np.log((uses.shape[0] + 3) / (counts + 2)).astype("f4")
+    idf: Floats = np.log((uses.shape[0] + 3) / (counts + 2)).astype("f4")
+    return idf
 
 
 def _names(mesh: pa.Table) -> tuple[pa.StringArray, Ints]:

@@ -17,6 +17,7 @@ Sparse: TypeAlias = Any
 
 AFFIX_BITS = 18
 MAX_NESTED_WORDS = 12
+MAX_PREFIX, MIN_STEM = 12, 5  # In letters, as in "levo" and "bupivacaine".
 _AFFIXES = [(-4, None), (-5, None), (-7, None), (0, 5), (0, 7)]  # With the mark of a word's edge.
 _LABEL = "^(.?.?|[^a-z].*|alpha|beta|gamma|delta|type|member|human|iii|and|the|for|with)$"
 
@@ -50,7 +51,9 @@ class Names:
     def bags(self, weights: Floats) -> Sparse:
         """Names by words, each with its weight, in unit rows."""
         parts = weights[self.word], self.word.astype("i4"), self.phrases.offsets.astype("i4")
-        return unit(sparse.csr_array(parts, (len(self), len(self.words))))
+        bags = sparse.csr_array(parts, (len(self), len(self.words)))
+        bags.sum_duplicates()
+        return unit(bags)
 
     def affixes(self) -> Sparse:
         """Words by their hashed beginnings and endings, which tell -mab from -itis."""
@@ -81,6 +84,14 @@ class Names:
         head = self.head[name[start]]
         keys = self.phrases.atoms.keys.join(start, stop)
         return name[start], keys, (start <= head) & (head < stop)
+
+    def stems(self) -> tuple[Ints, Keys]:
+        """For each ending of a head that is long enough to be a word: the name and its key."""
+        heads = self.words.take(self.word[self.head])
+        cut = [pc.utf8_slice_codeunits(heads, start) for start in range(1, MAX_PREFIX + 1)]
+        keys = Keys.of(pa.concat_arrays(cut))
+        long = np.flatnonzero(keys.length >= MIN_STEM)
+        return long % max(len(self), 1), keys[long]
 
     @cached_property
     def _is_label(self) -> Bools:

@@ -44,7 +44,8 @@ def find_kinds(tokens: Tokens) -> pa.Table:
 
     such_as = text.says(cues, "such") & text.says(cues + 1, "as")
     opens_list = such_as | text.says(cues, "including")
-    cue, item = cues[opens_list], (cues + 1 + such_as)[opens_list]
+    cue = cues[opens_list]
+    item: Ints = cue + 1 + such_as[opens_list]
     start, end = text.ending_at(cue - text.says(cue - 1, ",", "("))
     for _ in range(MAX_LISTED):
         stop = text.phrase_after(item)

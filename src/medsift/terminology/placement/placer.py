@@ -27,7 +27,7 @@ SCHEMA = pa.schema(
 )
 PARENTS = 5
 LIKELY = 0.2  # The probability that a parent needs to be listed as `broader`.
-TERMS_AT_ONCE = 250
+TERMS_AT_ONCE = 125
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,8 @@ class Model:
             down @ own / down.sum(axis=2, keepdims=True).clip(min=1) ** 0.5 @ layers["children"]
         )
         log_odds = np.maximum(mixed + layers["bias"], 0) @ layers["output"] + layers["output_bias"]
-        return 0.5 + 0.5 * np.tanh(log_odds.astype("f8") / 2)
+        probabilities: Floats = 0.5 + 0.5 * np.tanh(log_odds.astype("f8") / 2)  # The logistic.
+        return probabilities
 
     def save(self, path: str | Path) -> None:
         maps = {
