@@ -85,7 +85,7 @@ def examples(mesh, start, projections, kinds, contexts):
         *in_blocks(headings, np.arange(BLOCK), None, None),
         *in_blocks(headings, np.flatnonzero(contexts.to_pylist()), kinds, contexts),
     ]:
-        found = proposer.propose(terms)
+        found = proposer.propose(terms, proposer.make_room(len(rows)))
         right = [
             np.isin(ids[each], parents[row])
             for row, each in zip(rows, found.descriptor, strict=True)

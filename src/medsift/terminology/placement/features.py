@@ -91,14 +91,19 @@ class Proposer:
         self._as_parent = unit_rows(index.vectors @ projections.parent + self._centres)
         self._as_child, self._centres = unit_rows(as_child), unit_rows(self._centres)
 
-    def propose(self, terms: Terms) -> Candidates:
+    def make_room(self, terms: int) -> Floats:
+        """The matrices that `propose` fills. Fresh memory for each call would be slow."""
+        return np.empty((6, terms, len(self.index)), "f4")
+
+    def propose(self, terms: Terms, room: Floats) -> Candidates:
+        backing, *matrices = room[:, : len(terms.names)]
         names = Names.of(terms.names)
         term = self.index.describe(names)
-        scores = self._similarities(term)
+        scores = self._similarities(term, matrices)
         votes = self._neighbour_votes(scores) | self._pattern_votes(names, scores["overall"])
         votes |= self._nested_votes(names) | self._kind_votes(terms.kinds)
         nominated: Sparse = sum(weight * votes[name] for name, weight in NOMINATING.items())
-        backing = 0.01 * scores["fit"]  # This settles the places that the votes leave open.
+        np.multiply(scores["fit"], 0.01, out=backing)  # This fills what the votes leave open.
         backing[owners(_sizes(nominated)), nominated.indices] += nominated.data
         chosen = _Chosen(_top(backing, CANDIDATES), len(self.index))
 
@@ -113,24 +118,23 @@ class Proposer:
         features |= self._context_features(terms, chosen)
         return Candidates(chosen.columns, features, chosen.links(self.index.parents))
 
-    def _similarities(self, term: Description) -> dict[str, Floats]:
+    def _similarities(self, term: Description, matrices: list[Floats]) -> dict[str, Floats]:
         """Terms by all descriptors."""
-        scores = {
-            "fit": self._fit(term),
-            "meaning": unit_rows(term.vectors @ self._maps.child) @ self._as_child.T,
-            "words": (term.words @ self.index.by_word).toarray(),
-            "affixes": (term.affixes @ self.index.by_affix).toarray(),
-        }
-        overall = scores["words"] + scores["affixes"]
-        overall *= SPELLING_SHARE / 2 / (1 - SPELLING_SHARE)  # In place, as these are large.
-        overall += scores["meaning"]
+        fit, meaning, words, affixes, overall = matrices
+        self._fit(term, fit)
+        np.matmul(unit_rows(term.vectors @ self._maps.child), self._as_child.T, out=meaning)
+        (term.words @ self.index.by_word).toarray(out=words)
+        (term.affixes @ self.index.by_affix).toarray(out=affixes)
+        np.add(words, affixes, out=overall)
+        overall *= SPELLING_SHARE / 2 / (1 - SPELLING_SHARE)
+        overall += meaning
         overall *= 1 - SPELLING_SHARE
-        return scores | {"overall": overall}
+        return dict(zip(("fit", "meaning", "words", "affixes", "overall"), matrices, strict=True))
 
-    def _fit(self, term: Description) -> Floats:
+    def _fit(self, term: Description, out: Floats | None = None) -> Floats:
         """How well each descriptor would do as the parent, by its name and its children's."""
         asked = unit_rows(term.vectors @ self._maps.term + term.head_vectors @ self._maps.head)
-        fit: Floats = asked @ self._as_parent.T
+        fit: Floats = np.matmul(asked, self._as_parent.T, out=out)
         fit += SIZE_BONUS * self.index.traits["children"]
         return fit
 

@@ -91,10 +91,10 @@ class Placer:
         tables = [SCHEMA.empty_table()]
         if self._proposer is None:
             return tables[0]
-        index = self._proposer.index
+        index, room = self._proposer.index, self._proposer.make_room(TERMS_AT_ONCE)
         rows = np.flatnonzero(matches(terms, r"[\p{Latin}\p{Greek}]"))
         for some, block in in_blocks(terms, rows, kinds, contexts):
-            candidates = self._proposer.propose(block)
+            candidates = self._proposer.propose(block, room)
             probability = self._model.probabilities(candidates).round(4)
             best = np.lexsort((candidates.descriptor, -probability))[:, :PARENTS]
             descriptor = np.take_along_axis(candidates.descriptor, best, 1).ravel()
