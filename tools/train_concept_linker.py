@@ -41,7 +41,7 @@ PER_NAME = 8  # Occurrences that stand for a model-labelled name.
 NAME_SCALE = 3  # A name's own weights are penalised less than the others.
 PENALTY = 2.0
 MIN_WEIGHT = 8
-RECALL_WEIGHT = 2.0  # For marked diseases, since annotators skip some true mentions.
+RECALL_WEIGHT = 5.0  # For marked diseases, since annotators skip some true mentions.
 SYMBOL = r"^([A-Z]{2,5}s?|[A-Za-z]{1,3}[- ]?\d{1,2})$"
 
 # Authors' wordings, as patterns with their replacements. Each set builds on the one before.
@@ -170,7 +170,7 @@ def examples_in(corpus: Corpus, names: Thesaurus, english: pa.StringArray, choos
     chosen = choose(pa.table(columns).to_pandas())
     of_readings, others = features_of(text, candidates, readings, english)
     values = [each.take(candidates.reading[chosen.index]) for each in of_readings]
-    values += [each.values.take(each.index[chosen.index]) for each in others]
+    values += [each.values.take(each.choice[chosen.index]) for each in others]
     rows = zip(*(each.to_pylist() for each in values), strict=True)
     return chosen.assign(features=[list(filter(None, row)) for row in rows])
 

@@ -50,7 +50,7 @@ def without_ncbi(data):
 
 
 def unseen_corpus(data, domain):
-    paths, rest = (nlm_files(), 3) if domain == "medline" else (plant_files(data), 1)
+    paths, rest = (nlm_files(), 5) if domain == "medline" else (plant_files(data), 1)
     return unlabelled(paths, lambda pmid: pmid % 8 == rest)
 
 

@@ -2,14 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
-from medsift.core.arrays import Ints, find, offsets_of, owners, ranges
+from medsift.core.arrays import find, owners
 
 SCHEMA = pa.schema(
     [(name, pa.string()) for name in ("term", "name", "aspect", "definition")]
@@ -29,23 +27,6 @@ class Ontology:
             for parent in parents:
                 self._children[parent].append(term)
 
-    @classmethod
-    def read(cls, path: Path) -> "Ontology":
-        return cls(pq.read_table(path))
-
-    @classmethod
-    def of_mesh(cls, mesh: pa.Table) -> "Ontology":
-        """The tree of the descriptors in the table that `read_mesh` gives."""
-        blank, none = pa.repeat("", len(mesh)), pa.repeat([], len(mesh))
-        columns = [mesh["id"], mesh["heading"], blank, blank, mesh["entry_terms"]]
-        return cls(pa.table([*columns, tree_parents(mesh), none], names=SCHEMA.names).cast(SCHEMA))
-
-    def parents(self, term: str) -> list[str]:
-        return list(self._parents.get(term, ()))
-
-    def children(self, term: str) -> list[str]:
-        return list(self._children.get(term, ()))
-
     def descendants(self, term: str) -> set[str]:
         """The term and every term below it."""
         return _reachable(term, self._children)
@@ -53,20 +34,6 @@ class Ontology:
     def ancestors(self, term: str) -> set[str]:
         """The term and every term above it."""
         return _reachable(term, self._parents)
-
-    def ancestor_pairs(self) -> tuple[Ints, Ints]:
-        """The rows of `table` of each term and each of its `ancestors`, itself among them."""
-        parents, size = self.table["parents"].combine_chunks(), len(self.table)
-        above = find(parents.flatten(), self.table["term"])
-        offsets = offsets_of(np.asarray(parents.value_lengths().fill_null(0)))
-        found = newest = np.arange(size) * (size + 1)
-        while len(newest):
-            term, reached = np.divmod(newest, size)
-            counts = np.diff(offsets)[reached]
-            parent = above[ranges(offsets[reached], counts)]
-            newest = np.setdiff1d((np.repeat(term, counts) * size + parent)[parent >= 0], found)
-            found = np.append(found, newest)
-        return np.divmod(np.sort(found), max(size, 1))
 
 
 def tree_parents(mesh: pa.Table) -> pa.ListArray:

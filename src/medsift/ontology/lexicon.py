@@ -74,7 +74,7 @@ class Lexicon:
         which, check = np.arange(len(keys)), codes.astype(np.uint32)
         left = np.flatnonzero(at < end)
         while len(left):
-            which, check, at, end = (column.take(left) for column in (which, check, at, end))
+            which, check, at, end = which[left], check[left], at[left], end[left]
             hit = self.check.take(at) == check
             found[which[hit]] = at[hit]
             at = self._next_key.take(at)
@@ -86,10 +86,6 @@ class Lexicon:
         which = np.flatnonzero(firsts >= 0)
         counts = self._next_key[firsts[which]] - firsts[which]
         return np.repeat(which, counts), ranges(firsts[which], counts)
-
-    def entries(self, keys: Hashes) -> tuple[Ints, Ints]:
-        """All the entries of these keys: for each, the key's place, and the entry."""
-        return self.senses(self.find(keys))
 
     def may_begin(self, keys: Hashes) -> Bools:
         """True for every name and beginning of one, and for a few other keys."""
@@ -127,12 +123,7 @@ def find_names(tokens: Tokens, lexicon: Lexicon) -> Matches:
     Ranges may overlap. They pass over punctuation, but never out of a sentence.
     """
     keys, word = lexicon.normaliser.token_keys(tokens.words, tokens.word)
-    return match_keys(keys, word, tokens.sentence, lexicon)
-
-
-def match_keys(keys: Keys, word: Ints, sentence: Ints, lexicon: Lexicon) -> Matches:
-    """`find_names` for a text whose tokens have the keys `keys[word]`."""
-    text = KeyedText.of(keys, word, sentence)
+    text = KeyedText.of(keys, word, tokens.sentence)
     first, stop, entry = text.match(lexicon)
     return Matches(text.token[first], text.token[stop - 1] + 1, entry)
 

@@ -121,7 +121,7 @@ class Thesaurus:
     def of_obo(cls, terms: Iterable[Term]) -> "Thesaurus":
         """The terms in use, by their names and exact synonyms."""
         kept = list({it.term: it for it in terms if it.name and not it.obsolete}.values())
-        rows = (
+        rows: Iterable[tuple[Any, ...]] = (
             (it.term, it.name, obo_type(it.term, it.namespace), [], it.parents, "", True)
             for it in kept
         )

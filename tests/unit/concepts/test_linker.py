@@ -51,6 +51,11 @@ CASES = [
         {"Tumours": "Neoplasms", "type II diabetes mellitus": "Diabetes Mellitus, Type 2"},
         [],
     ),
+    (
+        "Severe acute respiratory syndrome coronavirus 2 causes cell death.",
+        {},
+        ["death", "Severe acute respiratory syndrome"],
+    ),
     ("Bevonium was given.", {"Bevonium": "bevonium"}, []),
     ("It blocks dopamine receptors.", {"dopamine receptors": "Receptors, Dopamine"}, []),
     ("It is poly(ethylene glycol) gel.", {"poly(ethylene glycol)": "Polyethylene Glycols"}, []),

@@ -1,4 +1,5 @@
 import pandas as pd
+import pyarrow.parquet as pq
 import pytest
 
 from medsift.core.errors import InputError
@@ -133,7 +134,7 @@ def test_the_hierarchy_follows_is_a_and_part_of_only(build, tmp_path):
     growing = build(ONE_ROW, TAIR, OBO, ["growing"])["ontology"].iloc[1]
     assert growing["definition"] == 'Getting "bigger"! Slowly.'
     assert growing["synonyms"].tolist() == ["swelling"]
-    ontology = Ontology.read(tmp_path / "ontology")
+    ontology = Ontology(pq.read_table(tmp_path / "ontology"))
     assert ontology.descendants("GO:0000010") == {"GO:0000010", "GO:0000020"}
     assert ontology.ancestors("GO:0000020") == {"GO:0000020", "GO:0000010", "GO:0008150"}
     assert ontology.descendants("kinase") == {"kinase"}

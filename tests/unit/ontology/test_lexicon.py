@@ -76,7 +76,7 @@ def test_names_are_found_inside_split_words():
 
 def test_a_key_keeps_all_its_senses_in_order():
     lexicon = Lexicon.of(strings(["cold", "heat", "Colds", "COLD", "-"]), np.array([7, 1, 3, 7, 9]))
-    which, entry = lexicon.entries(WORDS.keys(strings(["warm", "cold", "-"])).value)
+    which, entry = lexicon.senses(lexicon.find(WORDS.keys(strings(["warm", "cold", "-"])).value))
     assert (which.tolist(), lexicon.target[entry].tolist()) == ([1, 1], [7, 3])
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from medsift.core.bundled import BUNDLED_MESH
 from medsift.io.readers.mesh import Descriptor, descriptor_table, descriptors_only
-from medsift.ontology.graph import Ontology
+from medsift.ontology.graph import Ontology, tree_parents
 from medsift.ontology.thesaurus import Thesaurus, bundled_mesh
 
 MESH = descriptor_table(
@@ -62,10 +62,8 @@ def test_a_thesaurus_keeps_concepts_and_survives_saving(tmp_path):
     assert found["type"] == ["disease"] * 3
 
 
-def test_the_graph_of_mesh():
-    graph = Ontology.of_mesh(descriptors_only(MESH))
+def test_the_graph_follows_every_tree_number():
+    descriptors = descriptors_only(MESH)
+    graph = Ontology(pa.table({"term": descriptors["id"], "parents": tree_parents(descriptors)}))
     assert graph.ancestors("D4") == {"D1", "D2", "D3", "D4"}
     assert graph.descendants("D3") == {"D2", "D3", "D4"}
-    ids = graph.table["term"].to_pylist()
-    pairs = {(ids[term], ids[above]) for term, above in zip(*graph.ancestor_pairs(), strict=True)}
-    assert pairs == {(term, above) for term in ids for above in graph.ancestors(term)}

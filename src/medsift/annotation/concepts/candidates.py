@@ -18,6 +18,7 @@ from medsift.text.stop_words import STOP_WORDS
 from medsift.text.tags import NOUNS, has_tag
 
 CHEMICAL, DISEASE = TYPES.index("chemical"), TYPES.index("disease")
+_NAMED_AFTER_DISEASES = [TYPES.index(name) for name in ("protein", "process", "organism")]
 LONGEST_PART = 3  # Words in a part of a name that is written apart from the rest.
 LONGEST_LIST = 4
 
@@ -121,7 +122,8 @@ class Candidates(NamedTuple):
     is_nested: Bools  # It lies inside the name of something else: "dopamine receptor".
 
     def take(self, places: Ints) -> "Candidates":
-        return Candidates(*(column.take(places) for column in self))
+        first, stop, reading, way = (column.take(places) for column in self[:4])
+        return Candidates(first, stop, reading, way, self.is_nested.take(places))
 
 
 class _Parted(NamedTuple):
@@ -174,7 +176,8 @@ def _with_rivals(candidates: Candidates, readings: Readings) -> Candidates:
 
 
 def _order(first: Ints, stop: Ints) -> Ints:
-    return first << 16 | 0xFFFF - (stop - first)
+    codes: Ints = first << 16 | 0xFFFF - (stop - first)
+    return codes
 
 
 def _turned(text: Text) -> _Parted:
@@ -188,8 +191,7 @@ def _turned(text: Text) -> _Parted:
         last = front + size - 1
         goes_on = text.adjoins.take(last)
         is_last = has_tag(text.tag(last), *NOUNS) & ~(goes_on & has_tag(text.tag(last + 1), *NOUNS))
-        is_last = np.flatnonzero(is_last)
-        is_last = is_last[~text.is_hyphenated(last[is_last])]
+        is_last &= ~text.is_hyphenated(last)
         parts.append((front[is_last], last[is_last] + 1, link[is_last] - 1, link[is_last]))
         front, link = front[goes_on], link[goes_on]
     return _Parted(*map(np.concatenate, zip(*parts, strict=True)))
@@ -245,7 +247,9 @@ def _outermost(candidates: Candidates, readings: Readings) -> Candidates:
     is_item[first[~is_whole & ~is_nested]] = True
     keep = ~is_nested & ~(is_whole & (stop - first == 1) & is_item.take(first))
     is_main = (kind == CHEMICAL) | (kind == DISEASE)
-    keep |= is_nested & is_main & ~inside(is_whole & is_main)
+    # Neither "tumor necrosis factor" nor "cell death" nor "influenza virus" speaks of a disease.
+    is_figurative = (kind == DISEASE) & inside(is_whole & np.isin(kind, _NAMED_AFTER_DISEASES))
+    keep |= is_nested & is_main & ~inside(is_whole & is_main) & ~is_figurative
 
     # Of two that cross, a chemical or disease wins, then the longer, then the later.
     flat = np.flatnonzero(keep & is_whole & ~is_nested)

@@ -18,7 +18,7 @@ from medsift.text.tags import TAGS
 
 # A word's rank in general English is put into these bands. Past the last, it is technical.
 BANDS = (1_500, 4_000, 10_000)
-SHAPES = ("phrase", "capitals", "code", "letters", "short word", "word")
+SHAPES: tuple[str, ...] = ("phrase", "capitals", "code", "letters", "short word", "word")
 SHAPES += tuple(f"English {band}" for band in range(len(BANDS) + 1))
 _PHRASE, _WORD = SHAPES.index("phrase"), SHAPES.index("word")
 _KINDS = ("symbol", "phrase", "technical", "English")
@@ -35,7 +35,7 @@ class Feature(NamedTuple):
     """Each candidate has one of these values."""
 
     values: pa.StringArray
-    index: Ints
+    choice: Ints
 
 
 def features_of(
@@ -52,7 +52,7 @@ def features_of(
         _joined("concept", ids),
         _joined("branch", _first_branch(readings), pa.array(_KINDS).take(_kinds(shape))),
         *(
-            feature.values.take(feature.index)
+            feature.values.take(feature.choice)
             for feature in (
                 _crossed("type", (TYPES, readings.type), (SHAPES, shape)),
                 _crossed("origin", (_ORIGINS, origin), (SHAPES, shape)),

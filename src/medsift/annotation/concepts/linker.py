@@ -53,7 +53,7 @@ class LinkModel:
         parts = np.split(weights, offsets_of(np.array([len(each) for each in values]))[1:-1])
         score: Ints = np.sum(parts[: len(of_readings)], 0, np.int16).take(candidates.reading)
         for part, feature in zip(parts[len(of_readings) :], others, strict=True):
-            score += part.take(feature.index)
+            score += part.take(feature.choice)
         return score
 
 

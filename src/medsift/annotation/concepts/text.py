@@ -41,7 +41,8 @@ class Text:
     @cached_property
     def adjoins(self) -> Bools:
         """Per place: the next one follows in the same sentence, with no sign between."""
-        return self.keyed.goes_on & (np.diff(self.keyed.token, append=0) == 1)
+        is_next: Bools = np.diff(self.keyed.token, append=0) == 1
+        return self.keyed.goes_on & is_next
 
     def tag(self, places: Ints) -> Ints:
         return self.pieces.tag.take(self.keyed.token.take(places, mode="clip"))
