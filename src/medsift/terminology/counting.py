@@ -103,9 +103,10 @@ def count_terms(
         by_year += np.bincount(shard.years[shard.keep].clip(0, _YEARS - 1), minlength=_YEARS)
     documents, by_year[0] = int(by_year.sum()), 0
     least = settings.min_frequency or default_min_frequency(documents)
-    with _workspace(workers, scratch) as (database, folder):
+    with connect(workers, scratch) as database:
         acronyms = build_lexicon(database, shards, partial(usual_senses, mesh, background), tally)
-        passes = _Passes(shards, Glossary.of(acronyms), database, folder, workers)
+    with TemporaryDirectory(prefix=".keys-", dir=scratch) as folder:
+        passes = _Passes(shards, Glossary.of(acronyms), Path(folder), workers)
         frequent = passes.frequent(mesh, background, least)
         forms = passes.written(_may_be_terms(frequent))
         selection = select_terms(forms, frequent, mesh, background, least, settings.variants)
@@ -132,55 +133,54 @@ def count_terms(
     )
 
 
-@contextmanager
-def _workspace(workers: int, scratch: Path | None) -> Iterator[tuple[DuckDBPyConnection, Path]]:
-    with connect(workers, scratch) as database, TemporaryDirectory(None, ".keys-", scratch) as keys:
-        database.execute("SET memory_limit = '1GB'")  # The terms need the rest.
-        yield database, Path(keys)
-
-
 @dataclass(frozen=True)
 class _Passes:
     shards: Iterable[Shard]
     glossary: Glossary
-    database: DuckDBPyConnection
     folder: Path
     workers: int
 
     def frequent(self, mesh: Thesaurus, background: Background, least: int) -> pa.Table:
-        for counts in self._each(
-            "counting candidates", partial(_standings, mesh, background.units)
-        ):
-            append(self.database, "counts", counts)
-        frequent = self.database.sql(_FREQUENT, params={"least": least}).to_arrow_table()
-        self.database.execute("DROP TABLE counts")
-        return frequent
+        count = partial(_standings, mesh, background.units)
+        with self._database() as database:
+            for counts in self._each("counting candidates", count):
+                append(database, "counts", counts)
+            return database.sql(_FREQUENT, params={"least": least}).to_arrow_table()
 
     def written(self, keys: Hashes) -> pa.Table:
-        for forms in self._each("spelling terms", lambda it: it.written(find(it.key, keys) >= 0)):
-            append(self.database, "written", forms)
-        written = self.database.sql(WRITTEN_FORMS).to_arrow_table()
-        self.database.execute("DROP TABLE written")
-        return written
+        with self._database() as database:
+            for forms in self._each(
+                "spelling terms", lambda it: it.written(find(it.key, keys) >= 0)
+            ):
+                append(database, "written", forms)
+            written = database.sql(WRITTEN_FORMS).to_arrow_table()
+        return written.combine_chunks()
 
     def occurrences(self, selection: Selection) -> tuple[dict[str, Ints], BestExamples, pa.Table]:
         names = selection.terms["term"].combine_chunks()
-        counts: dict[str, Ints] = {
-            name: np.zeros(len(names), np.int64) for name in (*COUNTS, "nested", "longer_terms")
-        }
+        counts: dict[str, Ints] = {name: np.zeros(len(names), np.int64) for name in COUNTS}
         examples, kinds = BestExamples.for_terms(len(names)), []
         is_phrase = np.append(count_words(names) > 1, False)
         count = partial(_count_shard, selection, letter_sums(names), is_phrase)
-        for found in self._each("counting terms", count):
-            for name in COUNTS:
-                counts[name][found.rows] += found.counts[name]
-            examples.update(found.tokens, found.examples)
-            kinds.append(found.kinds)
-            append(self.database, "nesting", found.nesting)
-        nesting = self.database.sql(NESTED).to_arrow_table()
+        with self._database() as database:
+            for found in self._each("counting terms", count):
+                for name in COUNTS:
+                    counts[name][found.rows] += found.counts[name]
+                examples.update(found.tokens, found.examples)
+                kinds.append(found.kinds)
+                append(database, "nesting", found.nesting)
+            nesting = database.sql(NESTED).to_arrow_table()
         for name in ("nested", "longer_terms"):
+            counts[name] = np.zeros(len(names), np.int64)
             counts[name][nesting["shorter"].to_numpy()] = nesting[name].to_numpy()
         return counts, examples, pa.concat_tables(kinds)
+
+    @contextmanager
+    def _database(self) -> Iterator[DuckDBPyConnection]:
+        """One for each pass, so that its memory is free again for the terms."""
+        with connect(self.workers, self.folder) as database:
+            database.execute("SET memory_limit = '1GB'")
+            yield database
 
     def _each(self, step: str, work: Callable[[Reading], Result]) -> Iterator[Result]:
         shards = enumerate(self.shards)

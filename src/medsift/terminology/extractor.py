@@ -15,11 +15,12 @@ from medsift.annotation.terms.glossary import Glossary
 from medsift.annotation.terms.pairs import LINKS
 from medsift.annotation.terms.settings import TermSettings
 from medsift.core.accounting import Tally
-from medsift.core.arrays import Ints, find, matches
+from medsift.core.arrays import Floats, Ints, find, matches
+from medsift.core.parallel import map_in_threads
 from medsift.core.saving import load_model, save_model
 from medsift.ontology.thesaurus import Thesaurus, bundled_mesh
-from medsift.terminology.background import bundled_background
-from medsift.terminology.counting import count_terms
+from medsift.terminology.background import Background, bundled_background
+from medsift.terminology.counting import Counted, count_terms
 from medsift.terminology.forms import Reading
 from medsift.terminology.occurrences import find_uses, term_rows
 from medsift.terminology.placement.placer import Placer, bundled_placer
@@ -35,6 +36,7 @@ SCHEMA = pa.schema(
 )
 SPANS = spans.SCHEMA.append(pa.field("nested", pa.bool_()))
 KIND, FORMAT_VERSION = "term extractor", 1
+TERMS_AT_ONCE = 125_000
 
 
 class Mesh(NamedTuple):
@@ -74,25 +76,11 @@ class TermExtractor:
             counted = count_terms(
                 shards, self.settings, thesaurus, background, tally, workers, scratch
             )
-        listed = np.flatnonzero(counted.terms["is_listed"].to_numpy())
-        terms = counted.terms.take(listed)
-        terms = terms.append_column("score", [score_terms(terms, counted.documents, background)])
-        order = np.asarray(pc.sort_indices(terms, [("score", "descending"), ("term", "ascending")]))
-        terms, listed = terms.take(order), listed[order]
-
-        examples = counted.examples.of(listed)
-        columns = {name: each[name] for each in (terms, examples) for name in each.column_names}
-        columns |= _mesh_columns(terms, counted.selection.heads, thesaurus)
-        schema = SCHEMA.with_metadata({"min_frequency": str(counted.min_frequency)})
-        self.terms_ = pa.table([columns[name] for name in SCHEMA.names], schema=schema)
+        self._rank(counted, thesaurus, background, workers)
+        kinds, self.acronyms_ = counted.kinds, counted.acronyms
+        del counted
         if placer:
-            self._place(placer.result(), thesaurus, counted.kinds)
-
-        row = np.arange(len(counted.terms), dtype=np.int32) + len(listed)
-        row[listed] = np.arange(len(listed))
-        keys = counted.selection.keys
-        self.keys_ = keys.set_column(1, "row", [row[keys["row"].to_numpy()]])
-        self.acronyms_ = counted.acronyms
+            self._place(placer.result(), thesaurus, kinds)
         return self
 
     def spans(self, shard: Shard, nested: bool = False) -> pa.Table:
@@ -121,6 +109,35 @@ class TermExtractor:
         extractor.terms_, extractor.acronyms_ = parts["terms"], parts["acronyms"]
         extractor.keys_ = parts["keys"]
         return extractor
+
+    def _rank(
+        self, counted: Counted, mesh: Thesaurus, background: Background, workers: int
+    ) -> None:
+        def score(rows: Ints) -> Floats:
+            return score_terms(counted.terms.take(rows), counted.documents, background)
+
+        listed = np.flatnonzero(counted.terms["is_listed"].to_numpy())
+        parts = np.array_split(listed, len(listed) // TERMS_AT_ONCE + 1)
+        scores = np.concatenate(list(map_in_threads(score, parts, workers)))
+        ranked = pa.table({"score": scores, "term": counted.terms["term"].take(listed)})
+        order = np.asarray(
+            pc.sort_indices(ranked, [("score", "descending"), ("term", "ascending")])
+        )
+        listed = listed[order]
+
+        names = [name for name in counted.terms.column_names if name in {*SCHEMA.names, "concept"}]
+        tables = counted.examples.of(listed), counted.terms.select(names).take(listed)
+        columns = {name: table[name] for table in tables for name in table.column_names}
+        columns |= _mesh_columns(tables[1], counted.selection.heads, mesh) | {
+            "score": scores[order]
+        }
+        schema = SCHEMA.with_metadata({"min_frequency": str(counted.min_frequency)})
+        self.terms_ = pa.table([columns[name] for name in SCHEMA.names], schema=schema)
+
+        row = np.arange(len(counted.terms), dtype=np.int32) + len(listed)
+        row[listed] = np.arange(len(listed))
+        keys = counted.selection.keys
+        self.keys_ = keys.set_column(1, "row", [row[keys["row"].to_numpy()]])
 
     def _place(self, placer: Placer, mesh: Thesaurus, kinds: pa.Table) -> None:
         """The model takes a millisecond a term, so it places only the best that MeSH lacks."""

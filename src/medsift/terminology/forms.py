@@ -22,7 +22,7 @@ _COUNTS = ("frequency", "whole", "opens", "closes", "inside", "definitions")
 # Each term's written forms lie together, the commonest first.
 WRITTEN_FORMS = f"""
     SELECT key, text, kind = {Kind.LINKED} AS is_linked, min(kind) AS kind,
-           min(literal) AS literal, {", ".join(f"sum({n})::BIGINT AS {n}" for n in _COUNTS)}
+           min(literal) AS literal, {", ".join(f"sum({n})::INTEGER AS {n}" for n in _COUNTS)}
     FROM written GROUP BY ALL ORDER BY key, frequency DESC, text, is_linked
 """
 # C-value's T_a, from the pairs of `Reading.nesting`.

@@ -96,7 +96,6 @@ def build_lexicon(
     [(shorts,)] = database.sql("SELECT count(DISTINCT short_key) FROM pairs").fetchall()
     tally.keep("short forms", len(lexicon))
     tally.drop("short forms", shorts - len(lexicon), "no agreed long form")
-    database.execute("DROP TABLE pairs; DROP TABLE uses; DROP TABLE nested")
     return lexicon
 
 
