@@ -9,7 +9,7 @@ import pyarrow as pa
 from medsift.annotation.terms.runs import Context, Kind, is_in
 from medsift.core.arrays import Bools, Floats, Ints, encode, find, offsets_of, ranges
 from medsift.terminology.forms import Reading
-from medsift.text.keys import BASE, Hashes
+from medsift.text.keys import BASE, Hashes, Keys
 from medsift.text.tokens import Tokens
 
 CONTEXTS = {
@@ -138,7 +138,7 @@ def find_examples(reading: Reading, uses: Uses, spellings: Hashes) -> Examples:
     """Prefers the name shown, then a definition, a moderate length, a whole phrase and no title.
 
     `spellings` are the `letter_sums` of the names.
-    The sentence's own hash breaks ties, so that the choice does not depend on the corpus's order.
+    Hashes of the sentence and then its document's id break ties, so order changes nothing.
     """
     tokens = reading.shard.tokens
     alone = np.flatnonzero(uses.alone)
@@ -158,7 +158,9 @@ def find_examples(reading: Reading, uses: Uses, spellings: Hashes) -> Examples:
     ):
         rank = rank * np.uint8(2) + preferred
     hashes = np.diff(written.take(offsets)) * np.uint64(BASE)
-    merit = rank.astype(np.uint64) << np.uint64(58) | (hashes >> np.uint64(7)).take(sentence) | 1
+    ids = (Keys.of(tokens.ids).value * np.uint64(BASE)).take(tokens.document[offsets[:-1]])
+    ties = hashes >> 26 << 20 | ids >> 44 | 1
+    merit = rank.astype(np.uint64) << 58 | ties.take(sentence)
 
     firsts = np.flatnonzero(np.diff(row, prepend=-1))
     is_best = merit == np.repeat(
