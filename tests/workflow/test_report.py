@@ -69,9 +69,8 @@ def test_the_stages_write_every_column_that_is_shown(example):
 def test_every_count_opens_just_that_many_abstracts(example):
     wrong_counts = """async ({table, first}) => {
         const rows = await TABLES[table].head(Infinity, ["id", "documents"]);
-        const postings = await TABLES.postings.between(first, first + rows.length - 1);
-        const found = Map.groupBy(postings, ({key}) => key - first);
-        return rows.filter(({row, documents}) => documents !== (found.get(row)?.length ?? 0));
+        const found = await Promise.all(rows.map(({row}) => loadPostings(first + row)));
+        return rows.filter(({row, documents}) => documents !== found[row].length);
     }"""
     with chromium() as browser:
         page = browser.new_page(offline=True)

@@ -115,13 +115,10 @@ _TABLES = {
         "corpus",
         Layout("SELECT document AS key, start, length, entity FROM found ORDER BY ALL", size=16384),
     ),
+    # The same spans, by entity. The page counts the repeats, since only a sort spills safely.
     "postings": (
         "corpus",
-        Layout(
-            """SELECT entity AS key, document, least(count(*), 255)::UTINYINT AS count
-            FROM found GROUP BY ALL ORDER BY key, document""",
-            size=65536,
-        ),
+        Layout("SELECT entity AS key, document FROM found ORDER BY ALL", size=131072),
     ),
     "addresses": (None, Layout("SELECT id AS key, entity FROM entities ORDER BY ALL")),
     "search": (None, Layout(f"FROM search_keys({KEY_LENGTH}) ORDER BY key, entity, text, whole")),

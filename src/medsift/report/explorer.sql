@@ -149,27 +149,24 @@ trim(regexp_replace(spelled_out(lower(strip_accents(text))), '[^\pL\pN]+', ' ', 
 -- An entity's own name has a key for each word: that word and all after it, without spaces. So have
 -- the other names of a mentioned gene. The rest are found by their beginning.
 CREATE TEMP MACRO search_keys(key_length) AS TABLE
-WITH texts AS (
-    SELECT entity, name AS text, true AS is_name, true AS by_word FROM entities
-    UNION ALL
-    SELECT entity, id, false, false FROM entities WHERE kind IN ('gene', 'concept', 'go')
-    UNION ALL
-    SELECT entity, unnest(others), false, kind = 'gene' AND documents > 0 FROM entities
+WITH named AS (
+    SELECT *, list_concat([name], if(kind = 'acronym', [], [id]), others) AS texts,
+        list_transform(texts, lambda text: lower(text)) AS lowered
+    FROM entities
 ),
--- Of an entity's names that fold alike, one is enough.
-folded AS (
-    SELECT entity, search_words(text) AS spaced, max(text) AS text, bool_or(is_name) AS is_name,
-        bool_or(by_word) AS by_word
-    FROM texts GROUP BY ALL HAVING spaced != ''
+each_text AS (
+    SELECT entity, kind, name, documents,
+        unnest(list_filter(texts, lambda text, i: list_position(lowered, lower(text)) = i)) AS text
+    FROM named
 ),
 described AS (
-    SELECT entity, if(is_name, name, text) AS text, name, documents, by_word,
-        string_split(spaced, ' ') AS words
-    FROM folded JOIN entities USING (entity)
+    SELECT *, text = name OR (kind = 'gene' AND documents > 0) AS by_word,
+        string_split(search_words(text), ' ') AS words
+    FROM each_text
 ),
 starts AS (
     SELECT *, unnest(generate_series(1, if(by_word, least(len(words), 12), 1))) AS start FROM described
 )
 SELECT left(array_to_string(words[start:], ''), key_length) AS key, entity, start = 1 AS whole, text,
     nullif(name, text) AS name, documents
-FROM starts;
+FROM starts WHERE words[1] != '';

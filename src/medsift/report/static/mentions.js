@@ -8,11 +8,21 @@ const PIECES_UNASKED = 40; // A larger scan for companions waits for a click.
 
 const toSentences = () => document.getElementById("sentences")?.scrollIntoView();
 
+// The abstracts that mention an entity, newest first, each with its `count` of mentions.
+async function loadPostings(entity, task) {
+  const postings = [];
+  const collect = (piece, start, stop) => {
+    for (const document of piece.column("document").subarray(start, stop)) {
+      if (postings.at(-1)?.document === document) postings.at(-1).count++;
+      else postings.push({ document, count: 1 });
+    }
+  };
+  await TABLES.postings.scanBetween(entity, entity, collect, task);
+  return postings;
+}
+
 function Mentions({ entity, children }) {
-  const { value: postings } = useLoaded(
-    (task) => TABLES.postings.between(entity.entity, entity.entity, task),
-    [],
-  );
+  const { value: postings } = useLoaded((task) => loadPostings(entity.entity, task), []);
   if (!postings) return null;
   if (postings.length === 0) {
     return html`<p class="empty">No abstract in this corpus mentions it.</p>${children}`;
@@ -56,9 +66,13 @@ async function findCompanions(entity, postings, ranges, task) {
   const found = [];
   for (const [low, high] of ranges) {
     const [shared, all] = [new Uint32Array(high - low + 1), new Uint32Array(high - low + 1)];
+    let [lastKey, lastDocument] = [-1, -1];
     const count = (piece, start, stop) => {
       const [keys, documents] = [piece.column("key"), piece.column("document")];
       for (let i = start; i < stop; i++) {
+        if (keys[i] === lastKey && documents[i] === lastDocument) continue;
+        lastKey = keys[i];
+        lastDocument = documents[i];
         all[keys[i] - low]++;
         shared[keys[i] - low] += inside[documents[i]];
       }
@@ -150,7 +164,7 @@ function Sentences({ entity, postings }) {
         ? postings.filter(({ document }) => yearOf(document) === Number(options.year))
         : [...postings];
       if (other) {
-        const theirs = await TABLES.postings.between(other.entity, other.entity, task);
+        const theirs = await loadPostings(other.entity, task);
         const counts = new Map(theirs.map(({ document, count }) => [document, count]));
         kept = kept.filter(({ document }) => counts.has(document));
         kept = kept.map(({ document, count }) => ({
