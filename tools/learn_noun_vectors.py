@@ -33,6 +33,7 @@ from medsift.text.lemmas import lemmatise
 from medsift.text.spelling import americanise
 from medsift.text.tags import NOUNS, has_tag
 from medsift.text.tokens import Tokens
+from medsift.text.vectors import pack
 
 TRUSTED = {"heading", "entry term", "lemma", "common noun", "inverted term", "head word"}
 USAGE_DIMENSIONS = 128
@@ -139,8 +140,6 @@ def place_vectors(nouns: list[str], usage: Floats) -> Floats:
 
 
 def learn(corpus: list[Path], output: Path) -> None:
-    from build_vectors import pack
-
     nouns, usage = usage_vectors(list(Documents.of(read_abstracts(*corpus)).tokens()))
     columns = {"word": nouns}
     for name, vectors in {"usage": usage, "place": place_vectors(nouns, usage)}.items():

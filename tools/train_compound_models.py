@@ -16,7 +16,7 @@ from medsift.compounds.labelled import bundled_examples
 from medsift.core.accounting import Tally
 
 BRACKETINGS = Path(__file__).with_name("bracketings.tsv")
-CRAFT_WEIGHT = 0.4  # CRAFT calls a flat phrase right-branching, so many of its labels are wrong.
+CRAFT_WEIGHT = 0.5  # CRAFT calls a flat phrase right-branching, so many of its labels are wrong.
 
 
 def read_bracketings(part: str, craft: Path | None) -> pd.DataFrame:
@@ -55,8 +55,8 @@ def main() -> None:
     parser.add_argument("--craft", type=Path, help="CRAFT's compounds of three nouns")
     arguments = parser.parse_args()
     if arguments.model == "relations":
-        model = classifier.RelationClassifier().fit_examples(bundled_examples(), Tally(""))
-        model.save(classifier.BUNDLED_MODEL)
+        model = classifier.RelationClassifier(compact=True)
+        model.fit_examples(bundled_examples(), Tally("")).save(classifier.BUNDLED_MODEL)
     else:
         tested = read_bracketings("test", arguments.craft)["compound"].str.lower()
         rows = read_bracketings("train", arguments.craft)

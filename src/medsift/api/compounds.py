@@ -38,8 +38,9 @@ def classify_compounds(
     frame: pd.DataFrame = pa.Table.from_batches(batches).to_pandas()
     frame = frame.set_axis(usable).reindex(pd.RangeIndex(len(rows)))
     frame["compound"] = pd.Series([" ".join(row).strip() for row in rows], dtype="str")
-    is_indexed = isinstance(compounds, pd.Series | pd.DataFrame)
-    return frame.set_axis(compounds.index) if is_indexed else frame  # type: ignore[attr-defined]
+    if isinstance(compounds, pd.Series | pd.DataFrame):
+        frame.index = compounds.index
+    return frame
 
 
 def _rows(compounds: Iterable[str | None] | pd.DataFrame) -> list[tuple[str, ...]]:

@@ -8,7 +8,7 @@ read through a sliding window of three, joining two neighbours at a time (Barker
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Self
 
@@ -16,12 +16,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from medsift.compounds.features import WORD_VECTORS, word_vectors
 from medsift.compounds.phrases import USES, PhraseCounts, bundled_counts, word_keys
 from medsift.core.arrays import Bools, Floats, Ints, matches, offsets_of, owners, ranges
 from medsift.core.bundled import DATA
 from medsift.core.saving import load_model, save_model
 from medsift.text.keys import Keys
-from medsift.text.vectors import bundled_vectors
 
 BUNDLED_MODEL = DATA / "bracketing_model.zip"
 KIND, FORMAT_VERSION = "bracketer", 1
@@ -33,8 +33,8 @@ _LINKS = "^(of|in|and|to|for|on|with|by)$"
 _SHAPES = (r"\d", r"\d|.[A-Z]", "ing$", "(tion|sis|ment|[ae]nce|ity)s?$", "(er|or|ant|ase)s?$")
 LONGEST_NAME = 5  # Words.
 
-NETWORKS, HIDDEN, PASSES, DECAY = 8, 24, 25, 0.3
-VECTOR_SCALE = 1.5  # Beside counts of unit variance.
+NETWORKS, HIDDEN, PASSES, DECAY = 8, 24, 25, 0.4
+VECTOR_SCALE = 1.6  # Beside counts of unit variance.
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,15 @@ class Words:
         encoded = pc.dictionary_encode(words)
         word = encoded.indices.to_numpy()
         return cls(encoded.dictionary, word, word_keys(encoded.dictionary)[word])
+
+    @cached_property
+    def shapes(self) -> Bools:
+        return np.column_stack([matches(self.distinct, shape) for shape in _SHAPES])
+
+    @cached_property
+    def last_noun(self) -> Ints:
+        """Per word: its own place, or for a label that of the word which it labels."""
+        return np.maximum.accumulate(np.where(self.matching(LABEL), 0, np.arange(len(self.word))))
 
     def matching(self, pattern: str) -> Bools:
         return matches(self.distinct, pattern)[self.word]
@@ -107,9 +116,10 @@ class Bracketer:
         """A window is four places in `words`: the start of three neighbours, and their end."""
         evidence, heads = self._evidence(words, windows)
         hidden = evidence @ self.parts["counts"] + self.parts["biases"]
-        for word, weights in zip(heads.T, self.parts["words"].astype(np.float32), strict=True):
-            used, rows = np.unique(word, return_inverse=True)
-            hidden += (_word_vectors(words.distinct.take(used)) @ weights)[rows]
+        used, rows = np.unique(heads, return_inverse=True)
+        vectors = _word_vectors(words.distinct.take(used))
+        for place, weights in enumerate(self.parts["words"].astype(np.float32)):
+            hidden += (vectors @ weights)[rows.reshape(heads.shape)[:, place]]
         logits = np.maximum(hidden, 0) @ self.parts["output"] + self.parts["intercept"]
         chances: Floats = 1 / (1 + np.exp(-logits.astype(float)))
         return chances
@@ -149,9 +159,7 @@ class Bracketer:
 
     def _evidence(self, words: Words, windows: Ints) -> tuple[Floats, Ints]:
         """The counts and word shapes of each window, and its three head words."""
-        places = np.arange(len(words.word))
-        last_noun = np.maximum.accumulate(np.where(words.matching(LABEL), 0, places))
-        heads = np.maximum(last_noun[windows[:, 1:] - 1], windows[:, :3])
+        heads = np.maximum(words.last_noun[windows[:, 1:] - 1], windows[:, :3])
         one, two, three = (words.keys[head] for head in heads.T)
         pairs = [
             np.maximum(self._count(one + two), self._count(words.keys.join(*windows[:, ::2].T))),
@@ -159,9 +167,8 @@ class Bracketer:
             self._count(one + three),
         ]
         counts = np.log1p(np.hstack([*pairs, *map(self._count, (one, two, three))]))
-        shapes = np.column_stack([matches(words.distinct, shape) for shape in _SHAPES])
         word = words.word[heads]
-        flags = [pair.any(axis=1) for pair in pairs] + [shapes[each] for each in word.T]
+        flags = [pair.any(axis=1) for pair in pairs] + [words.shapes[each] for each in word.T]
         return np.column_stack([counts, *flags]), word
 
     def _count(self, phrases: Keys) -> Floats:
@@ -217,8 +224,7 @@ def split_units(compounds: pa.StringArray) -> pa.ListArray:
 
 
 def _word_vectors(words: pa.StringArray) -> Floats:
-    views = [bundled_vectors("lexical").phrases(words), bundled_vectors("topic").phrases(words)]
-    return VECTOR_SCALE * np.hstack(views)
+    return VECTOR_SCALE * word_vectors(WORD_VECTORS)[0].phrases(words)
 
 
 def _bracketed(words: Words, joins: Ints, groups: Ints, count: int) -> pa.RecordBatch:

@@ -15,7 +15,7 @@ from typing import Self
 import numpy as np
 import pyarrow as pa
 
-from medsift.compounds.features import Encoder, Features, noun_vectors
+from medsift.compounds.features import Encoder, Features, emphasis, noun_vectors
 from medsift.compounds.labelled import Example, collect
 from medsift.compounds.pretrained import PretrainedEncoder
 from medsift.core.accounting import Tally
@@ -23,9 +23,11 @@ from medsift.core.arrays import Bools, Floats, Ints
 from medsift.core.bundled import DATA
 from medsift.core.errors import InputError
 from medsift.core.saving import load_model, save_model
+from medsift.text.vectors import unit_rows
 
 BUNDLED_MODEL = DATA / "relation_model.zip"
-KIND, FORMAT_VERSION = "relation classifier", 1
+KIND = "relation classifier"
+FORMAT_VERSION = 1  # A file holds nouns, not their vectors, so new bundled vectors raise this too.
 
 RIDGE = 0.07
 POLYNOMIALS = ((0.38, 0.48, 0.14), (0.23, 0.59, 0.18))  # The modifier's and the head's, from x^0.
@@ -33,8 +35,9 @@ DISCOUNT = 0.5  # A broad kernel pulls scores towards the common relations. Half
 ENCODER_WEIGHT, BESIDE_ENCODER = 1.4, 0.2  # An encoder knows more than the static vectors do.
 ENCODER_SHARPNESS = (0.7, 0.8)  # For the modifier and the head.
 
-ROWS_AT_ONCE = 256
-HEADS_AT_ONCE = 2048
+COMPONENTS = (128, 256)  # Of a compact model: for the modifier and for the head.
+ROWS_AT_ONCE = 64  # So that a block stays in the cache.
+HEADS_AT_ONCE = 4096
 MAX_ROWS = 16_000  # The kernel matrix is quadratic: larger sets train several and average them.
 
 
@@ -42,10 +45,11 @@ class RelationClassifier:
     """Learns the relation between a modifier and a head from labelled pairs.
 
     `encoder` names a Hugging Face model, or its folder, that reads each pair as a phrase.
+    `compact` keeps only the main components of the nouns' vectors, which predicts twice as fast.
     """
 
-    def __init__(self, encoder: str | None = None, workers: int = 1) -> None:
-        self.encoder, self.workers = encoder, workers
+    def __init__(self, encoder: str | None = None, workers: int = 1, compact: bool = False) -> None:
+        self.encoder, self.workers, self.compact = encoder, workers, compact
 
     def fit(self, pairs: Iterable[Sequence[str]], relations: Iterable[str]) -> Self:
         """Each pair is a modifier and a head. Several relations of one are joined by "|"."""
@@ -67,12 +71,13 @@ class RelationClassifier:
         """`targets` has a row per compound and a column per relation."""
         from sklearn.linear_model import LogisticRegression  # Predicting needs no slow import.
 
-        self.kernel_ = Kernel(features)
+        axes = _main_axes(features) if self.compact else None
+        self.kernel_ = Kernel(features, emphasis(features), axes)
         self.weights_ = np.empty(targets.shape, np.float32)
         left_out = np.empty_like(self.weights_)
         count = math.ceil(len(features) / MAX_ROWS)
         for rows in (np.arange(first, len(features), count) for first in range(count)):
-            kernel = Kernel(features.take(rows), self.kernel_.centre)
+            kernel = Kernel(features.take(rows), self.kernel_.scales, axes, self.kernel_.centre)
             weights, left_out[rows] = solve_ridge(kernel.matrix(), targets[rows])
             self.weights_[rows] = weights / count
         self.offsets_ = (-DISCOUNT * targets.mean(axis=0)).astype(np.float32)
@@ -108,7 +113,8 @@ class RelationClassifier:
         scores = np.empty((len(features), len(self.offsets_)), np.float32)
         for rows, block in self.kernel_.blocks(features):
             scores[rows] = block @ self.weights_
-        return scores + self.offsets_
+        scores += self.offsets_
+        return scores
 
     def probability(self, scores: Floats) -> Floats:
         """The chance that the relation with the highest score is right."""
@@ -124,6 +130,8 @@ class RelationClassifier:
             "nouns": pa.table({"noun": known.nouns}),
             "pairs": known.pairs.astype(np.int32),
             "encoded": known.encoded,
+            "scales": self.kernel_.scales,
+            "axes": self.kernel_.axes,
             **{name: getattr(self, f"{name}_") for name in _FITTED},
         }
         save_model(path, KIND, FORMAT_VERSION, parts)
@@ -131,11 +139,10 @@ class RelationClassifier:
     @classmethod
     def load(cls, path: str | Path) -> Self:
         parts = load_model(path, KIND, FORMAT_VERSION)
-        model = cls(parts["encoder"])
+        model = cls(parts["encoder"], compact=parts["axes"] is not None)
         nouns = parts["nouns"]["noun"].combine_chunks()
-        model.kernel_ = Kernel(
-            Features(nouns, noun_vectors(nouns), parts["pairs"], parts["encoded"])
-        )
+        known = Features(nouns, noun_vectors(nouns), parts["pairs"], parts["encoded"])
+        model.kernel_ = Kernel(known, parts["scales"], parts["axes"])
         for name in ("relations", *_FITTED):
             setattr(model, f"{name}_", parts[name])
         return model
@@ -172,13 +179,35 @@ def solve_ridge(kernel: Floats, targets: Bools) -> tuple[Floats, Floats]:
     return weights, targets - weights / np.einsum("ij,ij->i", inverse, inverse)[:, None]
 
 
-class Kernel:
-    """The similarity of any compounds to the `known` ones."""
+def _main_axes(features: Features) -> Floats:
+    """The principal axes of the modifiers' vectors, then those of the heads'."""
+    sides = (features.vectors[np.unique(side)].astype(float) for side in features.pairs.T)
+    axes = [
+        np.linalg.eigh(vectors.T @ vectors)[1][:, -count:]
+        for vectors, count in zip(sides, COMPONENTS, strict=True)
+    ]
+    return np.hstack(axes).astype(np.float16)
 
-    def __init__(self, known: Features, centre: Floats | None = None) -> None:
-        self.known, self.centre = known, centre
-        sides = (np.unique(side, return_inverse=True) for side in known.pairs.T)
-        self._sides = [(known.vectors[nouns].T.copy(), columns) for nouns, columns in sides]
+
+class Kernel:
+    """The similarity of any compounds to the `known` ones.
+
+    Nouns' vectors are multiplied by `scales`, and projected on `axes` if there are any.
+    """
+
+    def __init__(
+        self,
+        known: Features,
+        scales: Floats,
+        axes: Floats | None = None,
+        centre: Floats | None = None,
+    ) -> None:
+        self.known, self.scales, self.axes, self.centre = known, scales, axes, centre
+        self._axes = [] if axes is None else np.hsplit(axes.astype(np.float32), COMPONENTS[:1])
+        self._sides = []
+        for side, rows in enumerate(known.pairs.T):
+            nouns, columns = np.unique(rows, return_inverse=True)
+            self._sides.append((self._reduce(side, known.vectors[nouns]).T.copy(), columns))
         if known.encoded is not None:
             self.centre = known.encoded.mean(axis=0) if centre is None else centre
             self._directions = self._direct(known.encoded)
@@ -210,15 +239,20 @@ class Kernel:
         """For each of these nouns, as a modifier or as a head: its factor for each known pair."""
         known, columns = self._sides[side]
         constant, linear, square = POLYNOMIALS[side]
-        cosines = vectors @ known
+        cosines = self._reduce(side, vectors) @ known
         factors: Floats = square * cosines
         factors += linear
         factors *= cosines
         factors += constant
-        return factors.take(columns, axis=1)
+        return factors.take(columns, axis=1, mode="wrap")  # That mode checks no bounds.
+
+    def _reduce(self, side: int, vectors: Floats) -> Floats:
+        vectors = vectors * self.scales
+        return unit_rows(vectors @ self._axes[side]) if self._axes else vectors
 
     def _direct(self, encoded: Floats) -> Floats:
         """Both nouns' centred vectors side by side, so that one product sums their cosines."""
+        assert self.centre is not None
         centred = encoded - self.centre
         lengths = np.linalg.norm(centred, axis=2, keepdims=True).clip(min=1e-6)
         scales = np.sqrt(ENCODER_SHARPNESS, dtype=np.float32)[:, None]

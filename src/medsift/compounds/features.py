@@ -9,6 +9,7 @@ place     where it lies in MeSH, and where the nouns of similar usage do
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -16,18 +17,27 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from medsift.core.arrays import Floats, Ints
+from medsift.compounds.phrases import bundled_counts, word_keys
+from medsift.core.arrays import Floats, Ints, matches, rewrite
 from medsift.core.bundled import DATA
 from medsift.text.plurals import singulars
 from medsift.text.spelling import americanise
-from medsift.text.vectors import WordVectors, bundled_vectors, unit_rows
+from medsift.text.vectors import BUNDLED, WordVectors, unit_rows
 
-NOUN_VECTORS = DATA / "noun_vectors.parquet"
-SHARES = {"lexical": 0.42, "topic": 0.15, "usage": 0.23, "place": 0.2}  # Of the similarity.
+WORD_VECTORS, NOUN_VECTORS = BUNDLED, DATA / "noun_vectors.parquet"
+# Each file's views, and their shares of the similarity.
+SHARES = {
+    WORD_VECTORS: {"lexical": 0.42, "topic": 0.15},
+    NOUN_VECTORS: {"usage": 0.23, "place": 0.2},
+}
+# The last two views come from biomedical text, so they count for less in general English.
+GENERAL_SHARES = {"lexical": 0.7, "topic": 0.2, "usage": 0.05, "place": 0.05}
+BIOMEDICAL = 0.25  # A set is, if this share of its compounds occur in the bundled phrase counts.
 BESIDE_HEAD = 0.5  # What all the words of a phrase count for, beside its head word.
 
 _AFTER_HEAD = r"(, | \(| (of|in|for|with|to|by|as|on|from|at) ).*"
 _LABELS = r"(^|[^\pL\d])(\pL*\d[\pL\d]*|\pL{1,2}|[ivx]+|alpha|beta|gamma|delta|kappa)?"
+_ENDS_IN_HEAD = "(^| )([a-z]{3,}[b-hj-uwyz]|[a-z]{5,}[aivx])$"  # So it needs no slow search.
 
 Encoder = Callable[[list[str], list[str]], Floats]
 
@@ -61,6 +71,18 @@ class Features:
         return Features(self.nouns.take(used), self.vectors[used], pairs.reshape(-1, 2), encoded)
 
 
+def emphasis(features: Features) -> Floats:
+    """What to multiply each number of the vectors by, for a set of compounds like these."""
+    keys = word_keys(features.nouns)
+    uses = bundled_counts()[keys[features.pairs[:, 0]] + keys[features.pairs[:, 1]]]
+    if uses.any(axis=1).mean() >= BIOMEDICAL:
+        return np.ones(features.vectors.shape[1], np.float32)
+    ratios = [GENERAL_SHARES[name] / each[name] for each in SHARES.values() for name in each]
+    widths = [width for path in SHARES for width in word_vectors(path)[1]]
+    scales: Floats = np.sqrt(np.repeat(ratios, widths), dtype=np.float32)
+    return scales
+
+
 def plain_nouns(nouns: pa.StringArray) -> pa.StringArray:
     """Singular, lower-case and American. Case is dropped last, since AIDS is no plural."""
     return americanise(pc.utf8_lower(singulars(nouns)))
@@ -69,25 +91,28 @@ def plain_nouns(nouns: pa.StringArray) -> pa.StringArray:
 def noun_vectors(nouns: pa.StringArray) -> Floats:
     """A unit row per plain noun. A phrase or an unknown word leans on its head word."""
     views = []
-    for name, share in SHARES.items():
-        view = _view(name)
-        vectors = np.empty((len(nouns), view.width), np.float32)
-        known = view.knows(nouns)
-        vectors[known] = view.words(nouns.filter(known))
+    for path, shares in SHARES.items():
+        table, widths = word_vectors(path)
+        vectors = np.empty((len(nouns), table.width), np.float32)
+        known = table.knows(nouns)
+        vectors[known] = table.words(nouns.filter(known))
         if len(others := nouns.filter(~known)):
-            heads = view.phrases(head_words(others))
-            vectors[~known] = unit_rows(heads + BESIDE_HEAD * view.phrases(others))
-        views.append(vectors * np.float32(share**0.5))
+            heads, whole = np.split(
+                table.phrases(pa.concat_arrays([head_words(others), others])), 2
+            )
+            vectors[~known] = heads + BESIDE_HEAD * whole
+        for view, share in zip(np.split(vectors, widths[:1], axis=1), shares.values(), strict=True):
+            views.append(unit_rows(view) * np.float32(share**0.5))
     return np.hstack(views)
 
 
 @cache
-def _view(name: str) -> WordVectors:
-    if name in ("lexical", "topic"):
-        return bundled_vectors(name)  # type: ignore[arg-type]
-    table = pq.ParquetFile(NOUN_VECTORS).read(["word", name], use_threads=False)
-    words, codes = (column.combine_chunks() for column in table.columns)
-    return WordVectors(words, np.frombuffer(codes.buffers()[1], np.uint8).reshape(len(words), -1))
+def word_vectors(path: Path) -> tuple[WordVectors, list[int]]:
+    """A file's two views side by side, so that each word is looked up once, and their widths."""
+    table = pq.ParquetFile(path).read(["word", *SHARES[path]], use_threads=False)
+    words, *views = (column.combine_chunks() for column in table.columns)
+    codes = [np.frombuffer(view.buffers()[1], np.uint8).reshape(len(words), -1) for view in views]
+    return WordVectors(words, np.hstack(codes)), [2 * each.shape[1] for each in codes]
 
 
 def head_words(names: pa.StringArray) -> pa.StringArray:
@@ -96,6 +121,12 @@ def head_words(names: pa.StringArray) -> pa.StringArray:
     It is "receptor" in "receptors, cell surface", "rate" in "rate of growth" and "interleukin"
     in "interleukin-6".
     """
+    plain = matches(names, _ENDS_IN_HEAD) & ~matches(names, _AFTER_HEAD)
+    words = pc.ascii_split_whitespace(rewrite(names, ~plain, _head_words))
+    return singulars(words.values.take(words.offsets.to_numpy()[1:] - 1))
+
+
+def _head_words(names: pa.StringArray) -> pa.StringArray:
     for pattern in (_AFTER_HEAD, f"({_LABELS})+$", r"^.*[^\pL\d]"):
         names = pc.replace_substring_regex(names, pattern, "", max_replacements=1)
-    return singulars(names)
+    return names

@@ -151,7 +151,7 @@ class NounMapper:
             (noun, uses[noun], method, number, headings.get(number, ""))
             for noun, (method, number, _) in zip(nouns, self.map(nouns), strict=True)
         ]
-        return pa.table(list(zip(*rows, strict=True)) or [[]] * len(NOUNS), NOUNS)
+        return pa.table(list(zip(*rows, strict=True)) or [()] * len(NOUNS), NOUNS)
 
     def _look_up(self, names: set[str]) -> None:
         """Find these whole names at once. A supplementary record stands for its descriptor."""

@@ -22,7 +22,7 @@ from medsift.compounds.bracketing import (
     Words,
     windows_of_three,
 )
-from medsift.compounds.phrases import HYPHENATED, PhraseCounts, bundled_counts, word_keys
+from medsift.compounds.phrases import HYPHENATED, USES, PhraseCounts, bundled_counts, word_keys
 from medsift.core.accounting import Tally
 from medsift.core.arrays import Bools, Ints, among, matches, offsets_of, ranges, rewrite
 from medsift.text.plurals import singulars
@@ -42,6 +42,7 @@ MINED = pa.schema(
 )
 ROWS_AT_ONCE = 50_000
 MOST_UNITS = 6  # Longer runs are lists without commas, or titles that the tagger misread.
+USUAL_LONG_FORM = 3  # Definitions in the abstracts behind the bundled counts.
 ADJECTIVE_JOINS = 0.7  # The chance above which an adjective belongs to the first noun alone.
 
 # A word starts with a letter or a chemical locant ("5-HT") and has no stray punctuation.
@@ -57,13 +58,17 @@ _UNIT_AFTER_NUMBER = (
     r"(?i)^(\pL|(second|minute|hour|day|week|month|year|degree|percent|fold|unit|\pL*gram)s?)$"
 )
 _LATIN_ENDING = r"^[a-z]{2,}(us|a|um|is|i|ae|ns|es|ys|x|or|er|os|e|o)$"
+_PLAINLY_LATIN = "(us|a|um|is|ae|ns|ii)$"  # diabetes mellitus
+_CLOSES_NAME = r"^(\pL{1,2}\d+|alpha|beta|gamma|delta)$"  # vitamin D3, RAR alpha
 _NUMBERED = "(?i)^(type|subtype|class|phase|stage|grade|complex|factor|exon|intron|chromosome)$"
 _CAPITALISED = r"^[A-Z][a-z]{2,}(-[A-Za-z][a-z]+)*$"
 # Words that the tagger may call nouns, but that end a run instead of heading it.
 _NO_NOUNS = (
     *("vitro", "vivo", "situ", "silico", "planta", "novo", "utero", "versus", "vs", "et", "al"),
+    *("de", "des", "du", "für", "etc"),
     *("worldwide", "overall", "today", "thereof", "upstream", "downstream", "postpartum"),
 )
+_HEADING = "^(AIM|BACKGROUND|CONCLUSION|DESIGN|METHOD|OBJECTIVE|PURPOSE|RESULT|SETTING)S?$"
 _FOREIGN = (
     *("de", "del", "el", "la", "las", "los", "en", "con", "que", "para", "una", "por"),
     *("des", "du", "le", "les", "une", "dans", "der", "und", "von", "mit", "bei", "das"),
@@ -209,9 +214,11 @@ def _count_in(marked: Bools, first: Ints, stop: Ints) -> Ints:
 
 def _find_units(tokens: Tokens, spans: pa.Table, in_sentence_case: Bools) -> _Units:
     noun = has_tag(tokens.tag, *NOUNS) & ~among(tokens.words, _NO_NOUNS)[tokens.word]
+    noun &= ~(_is(tokens, _HEADING) & tokens.opens_sentence)
     units = _Units(noun.copy(), *np.zeros((2, len(tokens)), bool))
     label = _is(tokens, LABEL)
     capital = _is(tokens, r"^[A-Z][a-z]+(-[A-Za-z][a-z]+)*$")
+    latin = _is_latin(tokens)
 
     first, stop = token_ranges(tokens, spans)
     units.linked[ranges(first, stop - first - 1)] = True
@@ -222,29 +229,52 @@ def _find_units(tokens: Tokens, spans: pa.Table, in_sentence_case: Bools) -> _Un
     ends_as_name = (noun | label | has_tag(tokens.tag, "FW"))[stop - 1]
     opens_as_name = ~has_tag(tokens.tag[first], "VB", "VBD", "VBP", "VBZ", "DT", "IN", "POS")
     whole = (stop - first > 1) & ends_as_name & opens_as_name
-    whole &= ~plain | is_gene | (is_species & _is(tokens, _LATIN_ENDING)[stop - 1])
+    ends_as_no_noun = (_is(tokens, _CLOSES_NAME) | (latin & _is(tokens, _PLAINLY_LATIN)))[stop - 1]
+    whole &= (
+        ~plain | is_gene | ends_as_no_noun | (is_species & _is(tokens, _LATIN_ENDING)[stop - 1])
+    )
     units.join(first[whole], stop[whole])
 
-    named = (
-        capital
-        & in_sentence_case
-        & ~tokens.opens_sentence
-        & has_tag(tokens.tag, *NOUNS, "JJ", "VBG", "VBN")
-    )
+    units.join(*_known_names(tokens, noun))
+
+    named = capital & in_sentence_case & ~tokens.opens_sentence
+    named &= has_tag(tokens.tag, *NOUNS, "JJ", "VBG", "VBN")
     second = named & _after(tokens, named)
-    second |= _ends_species(tokens, capital)
+    second |= _ends_species(tokens, capital, latin)
     second |= _is_label_here(tokens, label, noun)
     places = np.flatnonzero(second)
     units.join(places - 1, places + 1)
     return units
 
 
-def _ends_species(tokens: Tokens, capital: Bools) -> Bools:
-    """The second word of a Latin name, which English never uses as a noun by itself."""
+def _known_names(tokens: Tokens, noun: Bools) -> tuple[Ints, Ints]:
+    """Names and usual long forms that open with an adjective, whether or not they were linked."""
+    adjective = has_tag(tokens.tag, "JJ")
+    goes_on = np.append((adjective | noun) & ~tokens.opens_sentence, False)
+    keys = word_keys(tokens.words)[tokens.word]
+    first, firsts, stops = np.flatnonzero(adjective), [], []
+    for size in range(2, 5):
+        first = first[goes_on[first + size - 1]]
+        ended = first[noun[first + size - 1]]
+        uses = bundled_counts()[keys.join(ended, ended + size)]
+        is_name = uses[:, USES.index("name")] > 0
+        firsts.append(ended[is_name | (uses[:, USES.index("acronym")] >= USUAL_LONG_FORM)])
+        stops.append(firsts[-1] + size)
+    return np.concatenate(firsts), np.concatenate(stops)
+
+
+def _is_latin(tokens: Tokens) -> Bools:
+    """Words that end as Latin does, and that English hardly uses by themselves."""
     latin = matches(tokens.words, _LATIN_ENDING)
-    uses = bundled_counts().count(word_keys(tokens.words.filter(latin)), "alone", "adjective")
-    latin[latin] = uses < 5
-    epithet = latin[tokens.word] | (has_tag(tokens.tag, "FW") & _is(tokens, "^[a-z]{5,}$"))
+    keys, counts = word_keys(tokens.words.filter(latin)), bundled_counts()
+    by_itself = counts.count(keys, "alone", "adjective")
+    latin[latin] = by_itself < np.maximum(5, counts.count(keys, "closes") / 4)
+    return latin[tokens.word]
+
+
+def _ends_species(tokens: Tokens, capital: Bools, latin: Bools) -> Bools:
+    """The second word of a species' name."""
+    epithet = latin | (has_tag(tokens.tag, "FW") & _is(tokens, "^[a-z]{5,}$"))
     epithet &= ~among(tokens.words, _NO_NOUNS)[tokens.word] & has_tag(
         tokens.tag, *NOUNS, "FW", "JJ"
     )
@@ -259,6 +289,9 @@ def _is_label_here(tokens: Tokens, label: Bools, noun: Bools) -> Bools:
     after_noun = _after(tokens, noun & has_tag(tokens.tag, "NN"))
     number = _is(tokens, r"^\d")
     counts_nothing = ~_before(tokens, has_tag(tokens.tag, *NOUNS, "JJ", "TO", "VBN"))
+    # No number counts a lone singular: "lysine 9 methylation".
+    singular = has_tag(tokens.tag, "NN") & ~_before(tokens, noun) & _is(tokens, "^[a-z]{7,}$")
+    counts_nothing |= _before(tokens, singular & ~_is(tokens, _UNIT_AFTER_NUMBER))
     numbered = _after(tokens, _is(tokens, _NUMBERED))
     names_next = _before(tokens, _is(tokens, NAMED_BY_LETTER))
     letter = ~number & ~names_next & ~has_tag(tokens.tag, "PRP") & ~_is(tokens, "^[ax]$")

@@ -1,6 +1,6 @@
 """Says what a compound means: its relation at each level, and a paraphrase."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -11,12 +11,14 @@ import pyarrow.compute as pc
 from medsift.compounds.bracketing import bundled_bracketer, split_units
 from medsift.compounds.classifier import RelationClassifier
 from medsift.compounds.features import head_words
+from medsift.core.arrays import among
 
 COLUMNS = [
     *("compound", "bracketing", "modifier", "head"),
     *("relation", "probability", "paraphrase", "parts"),
 ]
 DIGITS = 3
+SAME_SCHEME = 0.7  # The share of a set's relations that must have the bundled set's names.
 
 
 class Relation(NamedTuple):
@@ -25,7 +27,7 @@ class Relation(NamedTuple):
     definition: str
     example: str
     wording: str
-    other_wordings: dict[str, str] = {}  # noqa: RUF012  Each with the head words that take it.
+    other_wordings: Mapping[str, str] = {}  # Each with the head words that take it.
 
 
 RELATIONS = {
@@ -79,7 +81,8 @@ RELATIONS = {
         "trial endpoint",
         "B of A",
         {
-            "B on A": "data dataset experiment study",
+            "B on A": "data dataset experiment",
+            "B based on A": "model",
             "B defined by A": "group arm cohort subgroup",
             "B in A": "participant subject",
         },
@@ -121,7 +124,7 @@ RELATIONS = {
         "Information, teaching, opinion or a field of work about the first part.",
         "nutrition education",
         "B about A",
-        {"B of A": "study history knowledge theory", "B on A": "research"},
+        {"B of A": "study history knowledge theory review report record map", "B on A": "research"},
     ),
     "location": Relation(
         "It is in, on or at the first part, or is taken from there.",
@@ -160,12 +163,18 @@ RELATIONS = {
 _UNKNOWN = Relation("", "", "B related to A")
 
 
-def definitions(relations: Iterable[str]) -> pa.Table:
-    """What each of these relations means, if it is one of the bundled set's."""
+def _defined(relations: Sequence[str]) -> list[str]:
+    """Those that are the bundled set's. Another scheme may share a few names and mean otherwise."""
+    shared = [name for name in relations if name.lower() in RELATIONS]
+    return shared if len(shared) >= SAME_SCHEME * len(relations) else []
+
+
+def definitions(relations: Sequence[str]) -> pa.Table:
+    """What each of a model's relations means, where that is known."""
+    found = {name: RELATIONS[name.lower()] for name in _defined(relations)}
     rows = [
-        {"relation": name, "definition": found.definition, "example": found.example}
-        for name in relations
-        if (found := RELATIONS.get(name.lower()))
+        {"relation": name, "definition": each.definition, "example": each.example}
+        for name, each in found.items()
     ]
     names = ("relation", "definition", "example")
     return pa.Table.from_pylist(rows, pa.schema(dict.fromkeys(names, pa.string())))
@@ -187,7 +196,8 @@ def interpret(compounds: pa.RecordBatch, classifier: RelationClassifier) -> pa.R
     top = offsets[:-1] - offsets[0]
     modifiers, heads = compounds["levels"].flatten().flatten()
     relations, chances = classifier.classify(modifiers, heads)
-    said = paraphrases(modifiers, heads, relations)
+    is_defined = among(relations, _defined(classifier.relations_))
+    said = paraphrases(modifiers, heads, pc.if_else(is_defined, relations, ""))
 
     inner = np.ones(len(said), bool)
     inner[top] = False

@@ -1,11 +1,9 @@
 """The jobs that find a corpus's compounds and say what they mean."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
-import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from medsift.compounds.bracketing import bundled_bracketer
@@ -18,8 +16,8 @@ from medsift.core.database import connect
 from medsift.core.parallel import map_in_threads
 from medsift.core.progress import progress
 from medsift.io.tsv import stream_tsv, write_tsv
+from medsift.jobs.concepts import SpansByShard, read_tables
 from medsift.jobs.token_store import read_tokens
-from medsift.text import spans as span_table
 
 ROWS_AT_ONCE = 50_000
 EVIDENCE = ["count", "documents", "document", "example"]
@@ -39,13 +37,15 @@ def mine_compounds(
 ) -> None:
     """Write the corpus's compounds with their brackets and examples, and each occurrence."""
     counts = Tally("compound mining")
-    sources = [_InCorpusOrder(_batches(concepts))]
+    sources = [SpansByShard(read_tables(concepts))]
     if isinstance(mentions, Path):
-        sources.append(_InCorpusOrder(map(_gene_spans, _batches([mentions]))))
+        from medsift.annotation.genes.tagger import as_spans
+
+        sources.append(SpansByShard(map(as_spans, read_tables([mentions]))))
     with connect(workers, spans.parent) as database:
         counter = CompoundCounter(database, bundled_bracketer(), counts)
         for shard in progress(read_tokens(tokens, survivors), "mining compounds", unit="shards"):
-            counter.add(shard, pa.concat_tables(source.take(shard.ids) for source in sources))
+            counter.add(shard, pa.concat_tables(source.of(shard.ids) for source in sources))
         database.read_parquet(str(corpus)).create_view("corpus")
         long_forms = pq.ParquetFile(acronyms).read(["long"])["long"].combine_chunks()
         with pq.ParquetWriter(mined, MINED) as writer:
@@ -74,7 +74,11 @@ def predict_relations(
         classifier = RelationClassifier(encoder, workers).fit_examples(examples, counts)
     else:
         classifier = bundled_classifier()
-    batches = _batches([compounds]) if are_mined else _read(compounds, counts)
+    batches = (
+        pq.ParquetFile(compounds).iter_batches(ROWS_AT_ONCE)
+        if are_mined
+        else _read(compounds, counts)
+    )
     empty = interpret(pa.RecordBatch.from_pylist([], MINED) if are_mined else parse([]), classifier)
 
     def written(writer: pq.ParquetWriter) -> Iterator[pa.RecordBatch]:
@@ -107,34 +111,3 @@ def _read(path: Path, tally: Tally) -> Iterator[pa.RecordBatch]:
     from medsift.io.readers.tables import in_chunks
 
     return map(parse, in_chunks(read_compounds(path, tally), ROWS_AT_ONCE))
-
-
-def _batches(paths: Iterable[Path]) -> Iterator[pa.RecordBatch]:
-    for path in paths:
-        yield from pq.ParquetFile(path).iter_batches(ROWS_AT_ONCE)
-
-
-def _gene_spans(mentions: pa.RecordBatch) -> pa.RecordBatch:
-    kind = pa.repeat("gene", len(mentions))
-    columns = [*mentions.select(["document", "start", "end", "text"]), kind, mentions["gene"], kind]
-    return pa.record_batch(columns, names=span_table.SCHEMA.names)
-
-
-class _InCorpusOrder:
-    """Hands out a stream of spans one shard of documents at a time."""
-
-    def __init__(self, batches: Iterator[pa.RecordBatch]) -> None:
-        names = span_table.SCHEMA.names
-        self.batches = (batch.select(names).cast(span_table.SCHEMA) for batch in batches)
-        self.waiting = next(self.batches, None)
-
-    def take(self, ids: pa.StringArray) -> pa.Table:
-        taken = []
-        while self.waiting is not None:
-            count = np.count_nonzero(pc.is_in(self.waiting["document"], ids))
-            taken.append(self.waiting[:count])
-            if count < len(self.waiting):
-                self.waiting = self.waiting[count:]
-                break
-            self.waiting = next(self.batches, None)
-        return pa.Table.from_batches(taken, span_table.SCHEMA)

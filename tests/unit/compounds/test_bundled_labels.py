@@ -17,12 +17,12 @@ def rows():
     return list(csv.DictReader(text.splitlines(), delimiter="\t"))
 
 
-def test_each_row_is_two_words_with_a_source(rows):
+def test_each_row_is_a_compound_with_a_source(rows):
     assert list(rows[0]) == ["modifier", "head", "relation", "sought", "pmid", "sample"]
     for row in rows:
-        assert re.fullmatch(
-            r"\S+\t\S+\t[a-z|-]+\t(yes|no)\t\d+\t(random|uncertain)", "\t".join(row.values())
-        )
+        part = r"\S+( \S+)*" if row["sample"] == "common" else r"\S+"
+        pattern = rf"{part}\t{part}\t[a-z|-]+\t(yes|no)\t\d+\t(random|uncertain|common)"
+        assert re.fullmatch(pattern, "\t".join(row.values()))
 
 
 def test_no_compound_is_repeated(rows):
@@ -31,7 +31,7 @@ def test_no_compound_is_repeated(rows):
 
 def test_every_relation_has_enough_examples(rows):
     counts = Counter(row["relation"] for row in rows)
-    assert len(rows) >= 2500
+    assert Counter(row["sample"] for row in rows)["random"] == 2761 <= len(rows) / 2
     assert len(counts) == 20
     assert min(counts.values()) >= 40
 
@@ -41,11 +41,13 @@ def test_no_head_dominates(rows):
 
 
 def test_the_page_gives_the_true_counts(rows):
-    table = re.findall(r"^\| `(\S+)` \| (\d+) \| (\d+) \|$", PAGE.read_text("utf-8"), re.MULTILINE)
-    stated = {name.replace("\\", ""): (int(total), int(sought)) for name, total, sought in table}
-    totals = Counter(row["relation"] for row in rows)
-    sought = Counter(row["relation"] for row in rows if row["sought"] == "yes")
-    assert stated == {name: (totals[name], sought[name]) for name in totals}
+    table = re.findall(
+        r"^\| `(\S+)` \| (\d+) \| (\d+) \| (\d+) \|$", PAGE.read_text("utf-8"), re.MULTILINE
+    )
+    stated = {name.replace("\\", ""): list(map(int, counts)) for name, *counts in table}
+    counts = Counter((row["relation"], row["sample"]) for row in rows)
+    samples = ("random", "uncertain", "common")
+    assert stated == {name: [counts[name, each] for each in samples] for name, _ in counts}
 
 
 def test_the_page_gives_the_true_agreement(rows):

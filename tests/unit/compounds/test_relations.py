@@ -13,8 +13,9 @@ import pytest
 
 from medsift import classify_compounds
 from medsift.compounds.bracketing import Bracketer, Words, bundled_bracketer, windows_of_three
+from medsift.compounds.classifier import RelationClassifier
 from medsift.compounds.phrases import PhraseCounts, bundled_counts, word_keys
-from medsift.compounds.relations import COLUMNS, paraphrases, parse
+from medsift.compounds.relations import COLUMNS, definitions, paraphrases, parse
 
 BRACKETINGS = [
     "[lung cancer] risk",
@@ -62,6 +63,13 @@ def test_a_relation_and_a_paraphrase_at_each_level():
 def test_paraphrases(modifier, head, relation, expected):
     said = paraphrases(*(pa.array([each]) for each in (modifier, head, relation)))
     assert said.to_pylist() == [expected]
+
+
+def test_another_scheme_borrows_no_meanings_from_a_shared_name():
+    model = RelationClassifier().fit([("oil", "pump"), ("state", "bank")], ["PURPOSE", "OWNER"])
+    [row] = classify_compounds(["oil pump"], model).itertuples()
+    assert (row.relation, row.paraphrase) == ("PURPOSE", "pump related to oil")
+    assert not len(definitions(model.relations_))
 
 
 def test_any_words_give_a_whole_tree_that_does_not_depend_on_the_other_rows():
@@ -121,7 +129,7 @@ def test_the_shipped_bracketer_on_the_model_labelled_test_set():
     rows = rows[rows["part"] == "test"]
     is_left = classify_compounds(rows["compound"])["bracketing"].str.startswith("[")
     right = is_left == (rows["bracketing"] == "left")
-    assert right.groupby(rows["bracketing"]).mean().mean() > 0.84
+    assert right.groupby(rows["bracketing"]).mean().mean() > 0.88
 
 
 def test_a_bracketer_is_fitted_saved_and_loaded(tmp_path):
