@@ -20,7 +20,7 @@ from medsift.text.transliteration import transliterate
 LONGEST = 7  # Pieces of a name matched by its loose key, fillers aside.
 LIST_LENGTH = 48  # Pieces.
 
-_FUNCTION_WORDS = STOP_WORDS | {word.title() for word in STOP_WORDS if len(word) > 1}
+_FUNCTION_WORDS = STOP_WORDS | {word.title() for word in STOP_WORDS - {"i"}}
 _SPECIES_PREFIX = r"^([A-Z][a-z]{1,2}|[hmrdxyz]|hs|hu|rh|zf)$"
 _BEFORE = r"^(|(?i:p|pro|delta|anti|amir|si|sh)|s|35S|GFP)$"
 _AFTER = (
@@ -112,7 +112,7 @@ def _loose_matches(
     hashes = word_hashes(spelled)
     skipped = (hashes == 0) & matches(pieces.words, r"^(\pL|[-/‐‑–]$)")
     words = is_word(spelled)
-    known = (hashes != 0) & ~among(pieces.words, _FUNCTION_WORDS)
+    known = (hashes != 0) & ~among(pieces.words, _FUNCTION_WORDS - {"A"})
     known &= ~words | (names.profiles.find(spelled) >= 0)
     places = np.flatnonzero(~skipped[pieces.word])
     word, sentence = pieces.word[places], pieces.sentence[places]
@@ -132,8 +132,11 @@ def _loose_matches(
     first, stop, key = map(np.concatenate, zip(*grown, strict=True))
     name = names.find_loose(key)
     first, stop, name = first[name >= 0], stop[name >= 0], name[name >= 0]
+    # The numeral in "class I" is no part of the name after it.
+    numbered = among(pieces.words, ["class", "group", "clade"])[pieces.word[first - 1]]
     # One plain word is a name only as listed: "binding" is not "binding protein".
     kept = (stop > first + 1) | matches(pieces.words, "^[A-Z]{2}|in$")[pieces.word[first]]
+    kept &= ~numbered
     return pd.DataFrame({"first": first[kept], "stop": stop[kept], "name": name[kept]})
 
 

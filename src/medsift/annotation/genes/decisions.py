@@ -12,6 +12,7 @@ from medsift.annotation.genes.evidence import best_other
 from medsift.core.arrays import Bools, Floats
 
 LIKELY = 0.5  # The probability that a mention needs.
+LIKELY_ELSEWHERE = 0.7  # The same in an unfamiliar species, where the model is too sure.
 VERY_LIKELY = 0.75  # That for a name which may be a class's, or a mere description.
 SURE = 0.9  # That for a name which many genes have, or have with a number added.
 CLEAR_LEAD = 0.25  # Over another gene of that name that is likely too.
@@ -25,14 +26,20 @@ OPPOSED = 0.3
 SEVERAL, BACKED = 0.7, 0.12
 
 
-def choose_genes(options: pd.DataFrame, usage: pd.DataFrame, chance: Floats) -> pd.DataFrame:
-    """Per use: its likeliest gene, and the first reason to doubt it, or ""."""
+def choose_genes(
+    options: pd.DataFrame, usage: pd.DataFrame, chance: Floats, unfamiliar: bool
+) -> pd.DataFrame:
+    """Per use: its likeliest gene, and the first reason to doubt it, or "".
+
+    An `unfamiliar` species names its genes otherwise than the mammals that the model learned from.
+    """
     options = options.assign(
         confirmed=usage["corpus_confirmed"].to_numpy(),
         rival_confirmed=usage["corpus_rival_confirmed"].to_numpy(),
         backed=(usage["corpus_confirmed"] + usage["corpus_cued"]).to_numpy(),
         opposed=(usage["corpus_family"] + usage["corpus_redefined"]).to_numpy(),
         weight=usage["weight"].to_numpy(),
+        unfamiliar=unfamiliar,
     )
     chance = np.where(_is_vouched_for(options), np.maximum(chance, VERY_LIKELY), chance)
     chance = np.where(options["pinned"] + options["database_id"] > 0, 1.0, chance)
@@ -78,7 +85,8 @@ def _doubts(best: pd.DataFrame) -> dict[str, pd.Series]:
         unbacked=(best["weight"] >= SEVERAL) & (best["backed"] < BACKED),
         unsure=chance < VERY_LIKELY,
     )
-    unlikely, unconfirmed = chance < LIKELY, ~has["confirmed"]
+    unlikely = chance < np.where(has["unfamiliar"], LIKELY_ELSEWHERE, LIKELY)
+    unconfirmed = ~has["confirmed"]
     as_listed = has["official"] & has["identical"]
     grouped = has["grouped"] | has["called_family"] | (has["has_family"] & has["protein"])
     grouped &= ~has["definition_unlike"] & ~has["common_word"]
@@ -110,7 +118,9 @@ def _is_family(best: pd.DataFrame, has: pd.DataFrame) -> pd.Series:
     stem = has["has_family"] & ~has[["official", "attested", "protein"]].any(axis=1)
     stem &= ~has["seen_right"] | has["seen_family"]
     stem |= has["shortened"] & (has["has_relative"] | ~has["phrase"])
-    stem &= has["vague"] & ~(has["bracket_agrees"] & has["also_official"])
+    stem &= has["vague"]
+    stem |= has["unfamiliar"] & has["has_family"] & has["code"] & ~has["official"]  # SnRK1.
+    stem &= ~(has["bracket_agrees"] & has["also_official"])
     # A list may even give the family's name to one member as its symbol: PP2A, bHLH.
     symbol = has[["class_name", "grouped", "called_family", "unbacked"]].any(axis=1)
     symbol |= (np.expm1(best["relatives"]).round() > SEVERAL_GENES) & ~has["also_official"]
@@ -122,7 +132,7 @@ def _is_family(best: pd.DataFrame, has: pd.DataFrame) -> pd.Series:
 def _is_plain(best: pd.DataFrame, has: pd.DataFrame) -> pd.Series:
     """Lists of plants and flies hold names such as "late flowering" and "pepper"."""
     plain = has["vague"] | (has["phrase"] & (best["modified"] == 1))
-    plain &= has["no_capital"] & ~has["confirmed"]
+    plain &= (has["no_capital"] | (has["lower"] & has["unfamiliar"])) & ~has["confirmed"]
     doubtful = ~has["attested"] & (has["unsure"] | has["unbacked"])
     return plain & (doubtful | (~has["identical"] & has["unbacked"]))
 

@@ -60,6 +60,10 @@ def definition_features(
     )
     prefixed = written[written["prefix"] != ""]
     written = pd.concat([written, prefixed.assign(key=prefixed["prefix"] + prefixed["key"])])
+    # What defines FT-IR as something other than a gene does so for its FT.
+    joined = defined[~defined["like_a_gene"] & defined["short"].str.match(r"[A-Z]{2,}-[A-Z]{2}")]
+    opening = keys_of(strings_of(joined["short"].str.replace("-.*", "", regex=True)))
+    defined = pd.concat([defined, joined.assign(key=opening.to_pandas().array, long_name=-1)])
     pairs = written[["use", "row", "key"]].merge(defined).drop_duplicates(["use", "meaning"])
     pairs = pairs.merge(options[["use", "gene"]].reset_index(names="option"), on="use")
     entries = pairs[["long_name", "gene"]].reset_index()

@@ -43,6 +43,7 @@ class GeneNames:
     relatives: Ints  # Per name: the other genes that have it with a number or a letter added.
     profiles: "Profiles"
     species: Species | None
+    taxon: int  # Or else the one that the symbols suggest, or else 0.
     prefix: str  # As in AtMYB2, in lower case, if the list shows that its authors use one.
 
     @classmethod
@@ -92,6 +93,7 @@ class GeneNames:
             _relatives(exact, all_keys),
             Profiles.of(pieces, aliases["gene"].to_numpy(), len(genes)),
             species,
+            taxon,
             prefix,
         )
 

@@ -17,6 +17,7 @@ from medsift.text.tokens import Tokens
 # share of the commonest.
 MAIN_SHARE = 1 / 6
 
+SUBJECT = 3  # An abstract can be about other organisms only if it names them this many times.
 FEW_WORDS = 30  # A corpus that names organisms less often than this shows little of its subject.
 
 _BETWEEN = (")", "gene", "protein", "mutant", "homolog", "homologue", "ortholog", "orthologue", ",")
@@ -119,3 +120,12 @@ class Home(NamedTuple):
             ours_in_title=count(ours & in_title) > 0,
             kin_in_title=count(kin & in_title) > 0,
         )
+
+
+def about_a_relative(signs: pd.DataFrame) -> pd.Series:
+    """In an abstract that is mostly about a relative, a name needs ours in its own sentence."""
+    mostly = (signs["kin_count"] > signs["ours_count"]) & (
+        np.expm1(signs["kin_count"]).round() >= SUBJECT
+    )
+    theirs: pd.Series = mostly & ~signs[["ours_elsewhere", "beside_ours"]].any(axis=1)
+    return theirs

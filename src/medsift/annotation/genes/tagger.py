@@ -20,10 +20,10 @@ from medsift.annotation.genes.decisions import OURS, choose_genes, overlapped
 from medsift.annotation.genes.evidence import Evidence, gather_evidence
 from medsift.annotation.genes.model import GeneModel, bundled_model, probability
 from medsift.annotation.genes.names import GeneNames
-from medsift.annotation.genes.organisms import Home
+from medsift.annotation.genes.organisms import Home, about_a_relative
 from medsift.annotation.genes.spelling import strings_of
 from medsift.annotation.genes.usage import Usage, scored_options
-from medsift.annotation.genes.vocabulary import bundled_vocabulary
+from medsift.annotation.genes.vocabulary import MAMMALS, bundled_vocabulary
 from medsift.core.parallel import map_in_order
 from medsift.text import spans
 from medsift.text.tokens import Tokens
@@ -68,6 +68,7 @@ class GeneTagger:
         self.vocabulary = bundled_vocabulary()
         self.names = GeneNames.of(names, self.vocabulary, pins)
         self.excluded = self.names.find_all(exclude)
+        self.unfamiliar = bool(self.names.taxon) and self.names.taxon not in MAMMALS
         self.model = model or bundled_model()
 
     def find(
@@ -101,13 +102,16 @@ class GeneTagger:
         opening = pc.struct_field(pc.extract_regex(strings_of(places["text"]), pattern), "it")
         places["opening"] = pc.ascii_lower(opening).to_pandas()
         as_listed = options["use"][options["identical"] * options["symbol"] > 0]
+        places["is_id"] = places["use"].isin(options["use"][options["database_id"] > 0])
         places["as_listed"] = places["use"].isin(as_listed)  # Human SOX2 is the mouse's Sox2.
         return Reading(places, options, evidence.organisms)
 
     def decide(self, reading: Reading, usage: pd.DataFrame, home: Home) -> pd.DataFrame:
         """The second pass. `usage` has the corpus's features for each option."""
         places, options, organisms = reading
-        uses = choose_genes(options, usage, probability(self.model.corpus.score(usage)))
+        uses = choose_genes(
+            options, usage, probability(self.model.corpus.score(usage)), self.unfamiliar
+        )
         found = places.join(uses, on="use")
         genes = self.names.genes  # The "IL-6 receptor" is not IL6, but the "Fas receptor" is FAS.
         is_ligand = (genes["in_mesh"] & genes["has_long_name"] & ~genes["binds"]).to_numpy()
@@ -119,9 +123,11 @@ class GeneTagger:
                 (found["objection"] != "", found["objection"].astype(str)),
                 (found["doubt"] != "", found["doubt"]),
                 (found["before_receptor"] & is_ligand[found["gene"]], LONGER),
+                (found["is_id"], ""),  # At2g37770 is ours, whatever the abstract is about.
                 (signs["foreign"], "of another species"),
                 (
-                    probability(self.model.species.score(signs)) < OURS,
+                    (probability(self.model.species.score(signs)) < OURS)
+                    | (self.unfamiliar & about_a_relative(signs)),
                     "the abstract is about another species",
                 ),
             ]
