@@ -22,7 +22,7 @@ LIST_LENGTH = 48  # Pieces.
 
 _FUNCTION_WORDS = STOP_WORDS | {word.title() for word in STOP_WORDS - {"i"}}
 _SPECIES_PREFIX = r"^([A-Z][a-z]{1,2}|[hmrdxyz]|hs|hu|rh|zf)$"
-_BEFORE = r"^(|(?i:p|pro|delta|anti|amir|si|sh)|s|35S|GFP)$"
+_BEFORE = r"^(|(?i:p|pro|delta|anti|amir)|s[ih]?|35S|GFP)$"
 _AFTER = (
     r"^(|p|(?i:delta|pro|ox|oe|ko|rnai|ts|fl|flox|null|hi|high|lo|low)|[A-Z]\d+[A-Z]|delta\w+)$"
 )

@@ -85,13 +85,19 @@ def _doubts(best: pd.DataFrame) -> dict[str, pd.Series]:
         unbacked=(best["weight"] >= SEVERAL) & (best["backed"] < BACKED),
         unsure=chance < VERY_LIKELY,
     )
-    unlikely = chance < np.where(has["unfamiliar"], LIKELY_ELSEWHERE, LIKELY)
+    plainly_listed = (
+        has["official"] & ~has["rivals"] & (has["code"] | (has["capitals"] & has["phrase"]))
+    )
+    unlikely = chance < np.where(has["unfamiliar"] & ~plainly_listed, LIKELY_ELSEWHERE, LIKELY)
     unconfirmed = ~has["confirmed"]
     as_listed = has["official"] & has["identical"]
     grouped = has["grouped"] | has["called_family"] | (has["has_family"] & has["protein"])
     grouped &= ~has["definition_unlike"] & ~has["common_word"]
     concept = has["other_concept"] & has["vague"]
     concept &= ~has[["capitals", "official", "protein", "ever_cued", "also_code"]].any(axis=1)
+    # GA3 is also a hormone, and PP1 a kind of enzyme.
+    short = has["unfamiliar"] & has["two_letters"] & unconfirmed & ~has["ever_cued"]
+    short &= (best["weight"] >= SEVERAL) & (best["backed"] < USUAL)
     opposed = (best["opposed"] >= OPPOSED) & (best["opposed"] > best["backed"])
     return {
         FAMILY: _is_family(best, has) | (unlikely & grouped),
@@ -102,14 +108,15 @@ def _doubts(best: pd.DataFrame) -> dict[str, pd.Series]:
         "a disease or another concept": concept,
         "the corpus mostly uses it for something else": opposed & ~has["code"] & unconfirmed,
         "shared by several genes": _is_shared(best, has),
-        "too little shows that it is the gene": unlikely,
+        "too little shows that it is the gene": unlikely | short,
     }
 
 
 def _is_family(best: pd.DataFrame, has: pd.DataFrame) -> pd.Series:
     # MeSH has it for a class, and the list does not give it to one gene alone: NF-κB, MAPK.
     in_mesh = has["protein_class"] & has[["has_relative", "rivals", "phrase", "unsure"]].any(axis=1)
-    in_mesh &= ~(has["has_digit"] & has["mesh_alias"] & ~has["has_family"] & ~has["phrase"])
+    one_member = has["has_digit"] & has["mesh_alias"] & ~has["has_family"] & ~has["phrase"]
+    in_mesh &= has["unfamiliar"] | ~one_member
     in_mesh &= ~(has["phrase"] & has["listed_alias"] & ~has["has_relative"] & ~has["rivals"])
     # One protein to MeSH, and a name of several genes: AP-1.
     subunits = (np.exp(best["rivals"]).round() > SEVERAL_GENES) & (best["probability"] < SURE)

@@ -63,6 +63,8 @@ def definition_features(
     # What defines FT-IR as something other than a gene does so for its FT.
     joined = defined[~defined["like_a_gene"] & defined["short"].str.match(r"[A-Z]{2,}-[A-Z]{2}")]
     opening = keys_of(strings_of(joined["short"].str.replace("-.*", "", regex=True)))
+    plural = defined[defined["short"].str.fullmatch("[A-Z]{2,}s")]  # And so do crossovers (COs).
+    defined = pd.concat([defined, plural.assign(key=plural["key"].str[:-1], long_name=-1)])
     defined = pd.concat([defined, joined.assign(key=opening.to_pandas().array, long_name=-1)])
     pairs = written[["use", "row", "key"]].merge(defined).drop_duplicates(["use", "meaning"])
     pairs = pairs.merge(options[["use", "gene"]].reset_index(names="option"), on="use")
