@@ -1,4 +1,5 @@
 import random
+import tracemalloc
 
 import pytest
 
@@ -25,7 +26,7 @@ GENES = {
     "il2": "IL2|interleukin 2",
     "tp53": "TP53|p53",
     "ctnnb1": "CTNNB1|catenin beta 1",
-    "kras": "Kras",
+    "kras": "KRAS",
     "f3h": "F3H1",
     "f3ph": "F3'H1",
     "white": "white",
@@ -68,7 +69,7 @@ CASES = {
     "The cry1cry2 mutant is tall.": "cry1 cry2",
     "We made pPIN1::GUS and 35S:COP1 lines.": "pin1 cop1",
     "TNF-α and TNFalpha induce IL-2 and interleukin-2.": "tnf tnf il2 il2",
-    "Tumours lose p53 and gain Kras.": "tp53 kras",
+    "Tumours lose p53 and gain KRAS.": "tp53 kras",
     "F3′H1 is not the F3H1 gene.": "f3ph f3h",
     "The NA gene is short.": "na",
     "Interleukin (IL)-2 and β-catenin 1 bind.": "il2 ctnnb1",
@@ -226,3 +227,16 @@ def test_offsets_give_each_mentions_text(all_cases):
     texts = [" " + text for text in CASES]  # After an empty title.
     cut = [texts[int(it.document)][it.start : it.end] for it in all_cases.itertuples()]
     assert cut == all_cases["text"].tolist()
+
+
+def test_memory_grows_in_step_with_the_genes_of_one_abstract(match):
+    def peak(count):
+        symbols = [f"ZQ{'ABCD'[number % 4]}{number}" for number in range(count)]
+        tracemalloc.start()
+        found = match({it.lower(): it for it in symbols}, [", ".join(symbols) + " were induced."])
+        used = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        assert (found["refusal"] == "").sum() == count
+        return used
+
+    assert peak(6000) < 4 * peak(2000)

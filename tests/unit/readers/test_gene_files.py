@@ -88,7 +88,7 @@ def test_gene_info_keeps_a_gene_called_na(saved):
 def test_tairs_null_is_no_name_and_its_stray_bytes_are_read(saved):
     content = b"locus_name\tsymbol\tfull_name\nAT1G00010\tNULL\tNULL\nAT1G00020\tNA\tzig\xa0zag\n"
     assert aliases(saved(content)) == [
-        *("id AT1G00010", "symbol NULL", "id AT1G00020", "symbol NA", "name zig\ufffdzag")
+        *("id AT1G00010", "symbol NULL", "id AT1G00020", "symbol NA", "name zig zag")
     ]
 
 
@@ -159,3 +159,25 @@ def test_a_typed_table_may_list_labels_in_one_cell(saved):
 def test_bad_files_are_named_with_their_fix(saved, read, content, taxon, message):
     with pytest.raises(InputError, match=message):
         read(saved(content), taxon)
+
+
+@pytest.mark.parametrize(
+    ("gene", "pmid"),
+    [("7157.0", "31000001.0"), ("7,157", "31 000 001"), ("7.157E+03", "3.1000001E+07")],
+)
+def test_ids_that_a_spreadsheet_formatted_as_numbers(saved, gene, pmid):
+    [found] = labels(saved(f"gene\tlabel\tpmid\n{gene}\tdeath\t{pmid}\n"))
+    assert (found.subject.gene, found.pmids) == ("7157", ["31000001"])
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_labels_keep_their_accents(saved, encoding):
+    content = "gene;label\nTP53;réparation\nBRCA1;réparation\nEGFR;signalisation\n"
+    assert labels(saved(content.encode(encoding)))[0].label == "réparation"
+
+
+def test_a_row_with_only_a_note_is_counted_as_dropped(saved):
+    tally = Tally("test")
+    read_names(saved("gene,symbol,note\nG1,ZIG1,\n,,to check\n"), None, tally)
+    counts = {key[1]: count for key, count in tally.counts.items() if key[0].startswith("rows")}
+    assert counts == {"read": 2, "kept": 1, "dropped": 1}

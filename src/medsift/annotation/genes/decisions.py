@@ -88,6 +88,7 @@ def _doubts(best: pd.DataFrame) -> dict[str, pd.Series]:
     plainly_listed = (
         has["official"] & ~has["rivals"] & (has["code"] | (has["capitals"] & has["phrase"]))
     )
+    plainly_listed |= has["official"] & has["defined_as_gene"]
     unlikely = chance < np.where(has["unfamiliar"] & ~plainly_listed, LIKELY_ELSEWHERE, LIKELY)
     unconfirmed = ~has["confirmed"]
     as_listed = has["official"] & has["identical"]
@@ -100,12 +101,13 @@ def _doubts(best: pd.DataFrame) -> dict[str, pd.Series]:
     short &= (best["weight"] >= SEVERAL) & (best["backed"] < USUAL)
     opposed = (best["opposed"] >= OPPOSED) & (best["opposed"] > best["backed"])
     return {
+        "a disease or another concept": concept & ~has["common_word"] & ~has["protein_class"],
         FAMILY: _is_family(best, has) | (unlikely & grouped),
         MATERIAL: has["cell_line"] & unconfirmed & ~as_listed,
         "the abstract defines it as something else": unlikely & has["definition_unlike"],
-        "a common word or a description": _is_plain(best, has) | (unlikely & has["common_word"]),
+        "a common word or a description": _is_plain(best, has)
+        | ((unlikely | concept) & has["common_word"]),
         "a virus's protein": has["viral"] & unconfirmed & ~has["seen_right"] & ~as_listed,
-        "a disease or another concept": concept,
         "the corpus mostly uses it for something else": opposed & ~has["code"] & unconfirmed,
         "shared by several genes": _is_shared(best, has),
         "too little shows that it is the gene": unlikely | short,

@@ -62,7 +62,7 @@ _SHAPES = {
     "greek": _GREEK,
     "two_letters": r"^[^A-Za-z]*([A-Za-z][^A-Za-z]*){1,2}$",
     "three_letters": r"^[A-Za-z]{3}$",
-    "database_id": r"^[A-Za-z]+\d?[A-Za-z]\d{5,}$",
+    "database_id": r"^[A-Za-z]+\d?[A-Za-z]\d{5,}$|(?i)^Y[A-P][LR]\d{3}[CW]$",
     "substitution": r"^[A-Z]\d\d+[A-Z]$",
     "formula": r"^(([CHNOPS]|Cl|Na|Ca|CA|Mg|MG|Fe|FE|Zn|ZN|Cu|Mn|Cd|Al)[2-6]?){1,2}$",
 }

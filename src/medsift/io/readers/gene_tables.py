@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
 from functools import cache
 from itertools import dropwhile
 from operator import itemgetter
@@ -23,6 +24,9 @@ MAIN_TAXON_SHARE = 0.9  # One species' file also holds a few rows of its strains
 MAX_TAXA = 100
 
 _ID = re.compile(r"\d{5}|^\d+$")
+_NUMERIC = ("gene", "references", "taxon")
+_GROUPED = re.compile(r"(\d{1,3}([ ,.])\d{3}(?:\2\d{3})*)(?:[.,]0{1,2})?|(\d+)[.,]0{1,2}")
+_EXPONENT = re.compile(r"\d[.,]\d+[Ee]\+?\d\d?")
 
 Row = dict[str, str]
 
@@ -105,7 +109,10 @@ class GeneTable:
 
     def _cells(self, taxa: Counter[str]) -> Iterator[Sequence[str]]:
         if self.layout is None:
-            yield from read_rows(self.path, self.columns)
+            numeric = [name in _NUMERIC for name in self.columns.names]
+            for row in read_rows(self.path, self.columns, keep_blank=True):
+                cells = zip(row, numeric, strict=True)
+                yield [_plain_number(cell) if is_id else cell for cell, is_id in cells]
             return
         order = self.layout.order.split()
         pick = itemgetter(*(order.index(n) if n in order else -1 for n in self.columns.names))
@@ -130,6 +137,15 @@ class GeneTable:
                 f"where {layout.name} has at least {layout.width}"
             )
             raise InputError(self.path, problem, "Download it again, in case it was cut off")
+
+
+def _plain_number(cell: str) -> str:
+    """An id as it was before a spreadsheet formatted it: 7157.0, 7,157 and 7.157E+03 are 7157."""
+    if _EXPONENT.fullmatch(cell):
+        number = Decimal(cell.replace(",", "."))
+        return str(int(number)) if number.as_tuple().exponent in range(-20, 1) else cell
+    grouped = _GROUPED.fullmatch(cell)
+    return re.sub(r"\D", "", grouped[1] or grouped[3]) if grouped else cell
 
 
 def _is_heading(cells: list[str]) -> bool:
