@@ -59,7 +59,7 @@ benchmarks: $(TOOLS) | .benchmarks/nlm .benchmarks/peers
 
 .benchmarks/peers: | $(TOOLS)
 	test -x "$$MEDSIFT_PEERS" || { \
-	    $(BIN)/python -m venv $@ && $(BIN)/uv pip install --quiet --python $@ --group term-peers \
+	    $(BIN)/python -m venv $@ && $(BIN)/uv pip install --quiet --python $@ --group term-peers --group concept-peers \
 	    && $@/bin/python -m spacy download en_core_web_sm; } || { rm -rf $@; false; }
 
 PIN := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate --no-emit-package pip

@@ -13,7 +13,6 @@ dependencies:
       - jinja2==3.1.6
       - lxml==6.2.1
       - matplotlib==3.11.2
-      - nltk==3.10.4
       - numpy==2.4.6
       - pandas==3.1.2
       - pyarrow==27.0.0

@@ -113,9 +113,13 @@ def chosen_study():
     settings = load_settings(yaml.safe_load(Path(path).read_text()))
     study = settings.model_dump()
     study["corpus"] = list(map(absolute, settings.corpus))
-    for key, source in settings.other_sources().items():
+    for key, source in settings.other_sources():
         section, _, name = key.rpartition(".")
-        study.get(section, study)[name] = absolute(source)
+        named = (part := study.get(section, study))[name]
+        if isinstance(named, list):
+            named[named.index(source)] = absolute(source)
+        else:
+            part[name] = absolute(source)
     return study
 
 

@@ -80,7 +80,7 @@ def test_a_new_update_file_is_the_only_one_read_and_tagged(finished, project, tm
 )
 def test_a_changed_classifier_setting_reruns_only_its_models(planned, section, change, expected):
     rules = planned(STUDY | {section: STUDY[section] | change})
-    assert set(rules) == expected | {"write_report", "all"}
+    assert set(rules) == expected | {"note_study", "write_report", "all"}
 
 
 def test_an_edit_to_the_plots_redraws_only_the_report(planned, project):

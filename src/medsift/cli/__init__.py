@@ -20,7 +20,7 @@ _RUN_HELP = f"""Run the workflow, on all cores unless you give --cores or --prof
   medsift run yeast --profile slurm    a shipped study, on a cluster
 
 Targets: corpus, acronyms, terms, annotations, mentions, features, genes, rankings, curation,
-         compounds, report, all
+         compounds, pubtator, bioc, report, all
 Shipped studies: {", ".join(STUDIES)}
 Shipped profiles: {", ".join(PROFILES)}
 

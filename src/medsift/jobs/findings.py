@@ -28,7 +28,7 @@ def findings(folder: Path) -> list[str]:
         _listed(
             "Compounds",
             _rows(results / "compounds/relations.tsv"),
-            lambda row: row.get("paraphrase", ""),
+            lambda row: row["paraphrase"],
         ),
     ]
     # An abstract's control characters must not drive the terminal.
