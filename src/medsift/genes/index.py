@@ -55,8 +55,8 @@ class Mentions:
     @classmethod
     def of(cls, table: pa.Table) -> "Mentions":
         genes, documents = sorted_distinct(table["gene"]), sorted_distinct(table["document"])
-        keys = (find(table["gene"], genes), table["sentence"].to_numpy())
-        keys = np.array([*keys, find(table["document"], documents)], np.int32)
+        within = (find(table["gene"], genes), table["sentence"].to_numpy())
+        keys = np.array([*within, find(table["document"], documents)], np.int32)
         order = np.lexsort(keys)
         order = order[np.diff(keys[:, order], prepend=-1).any(axis=0)]
         gene, sentence, document = keys[:, order]

@@ -93,7 +93,7 @@ class Profiles:
             unit_rows(index.families[1]) * FAMILY,
         ]
         matches = centrality @ (abstracts.into_documents @ compete(abstracts.coverage))
-        matches += NAME_SENTENCES * compete(index.name_coverage)
+        matches = matches + NAME_SENTENCES * compete(index.name_coverage)
         topics = scale_columns(matches, weighting.topic_weights)
         shares = scale_rows(topics, 1 / (topics.sum(axis=1) + UNSEEN_TOPICS))
         return cls(centrality, hstack(blocks, format="csr").tocsc(), shares, confidence)

@@ -152,14 +152,14 @@ class Search:
 
     def _similarity(self, weights: Floats | Bools) -> Floats:
         embedding = self.space.embedding
-        return embedding @ (weights.astype(np.float32) @ embedding)
+        return np.asarray(embedding @ (weights.astype(np.float32) @ embedding))
 
     def _terms_named(self, features: Floats) -> Floats:
         """Per term: 1 if its name or a synonym has just the stems of the phrase."""
         stems = features * (np.arange(len(features)) < len(self.index.vocabulary.stems))
         shared = self.index.topic_features @ stems.astype(np.float32)
         same = (shared == max(stems.sum(), 1)) & (shared == self._topic_lengths)
-        return np.sign(same.astype(np.float32) @ self.index.topic_terms)
+        return np.asarray(np.sign(same.astype(np.float32) @ self.index.topic_terms))
 
     def _sentences_like(self, member: Bools) -> Floats:
         """Each sentence's score, up to 1, by the words that several of these genes share."""

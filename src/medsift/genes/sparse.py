@@ -16,6 +16,7 @@ Matrix: TypeAlias = "csr_array[np.float32, tuple[int, int]]"
 # Products with a wide matrix stream through their dense side when it is stored by column.
 ByColumn: TypeAlias = "csc_array[np.float32]"
 
+Numbers: TypeAlias = Floats | Ints | Bools
 Saved = TypeVar("Saved")
 
 DENSE_CELLS = 30_000_000
@@ -23,7 +24,7 @@ CELLS_AT_ONCE = 50_000
 
 
 def count_pairs(
-    rows: Ints, columns: Ints, shape: tuple[int, int], weights: Floats | None = None
+    rows: Ints, columns: Ints, shape: tuple[int, int], weights: Numbers | None = None
 ) -> Matrix:
     """How often each (row, column) occurs, or the sum of its weights."""
     values = np.ones(len(rows), np.float32) if weights is None else weights.astype(np.float32)
@@ -35,7 +36,7 @@ def grouping(group: Ints, groups: int) -> Matrix:
     return count_pairs(group, np.arange(len(group)), (groups, len(group)))
 
 
-def with_values(matrix: Matrix, values: Floats) -> Matrix:
+def with_values(matrix: Matrix, values: Numbers) -> Matrix:
     """The same cells, holding other values."""
     cells = (values.astype(np.float32, copy=False), matrix.indices, matrix.indptr)
     return csr_array(cells, matrix.shape)
@@ -45,7 +46,7 @@ def binary(matrix: Matrix) -> Matrix:
     return with_values(matrix, np.ones(matrix.nnz, np.float32))
 
 
-def scale_rows(matrix: Matrix, factors: Floats) -> Matrix:
+def scale_rows(matrix: Matrix, factors: Numbers) -> Matrix:
     return with_values(matrix, matrix.data * factors.astype(np.float32)[row_of_cells(matrix)])
 
 
@@ -150,7 +151,7 @@ def values_at(matrix: Matrix, rows: Ints, columns: Ints) -> Floats:
     return np.asarray(matrix[rows, columns])
 
 
-def place_in_group(group: Ints, *keys: Floats | Ints) -> Ints:
+def place_in_group(group: Ints, *keys: Numbers) -> Ints:
     """Each item's place, from 0, when its group is sorted by the keys, the last key first."""
     order = np.lexsort((*keys, group))
     place = np.empty(len(order), np.int32)

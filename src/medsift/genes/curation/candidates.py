@@ -79,7 +79,7 @@ class Proposer:
         stems, features = len(index.vocabulary.stems), index.topic_features
         is_stem = np.arange(features.shape[1]) < stems
         self.topic_term = find(index.topics["term"], index.terms["term"].combine_chunks())
-        lengths = hide_columns(features, is_stem).sum(axis=1)
+        lengths: Floats = hide_columns(features, is_stem).sum(axis=1)
         self.is_single = lengths == 1
         spread = cells_per_column(index.abstracts.documents)
         rarity = np.log((2 + len(index.abstracts.ids)) / (1 + spread)) * is_stem
@@ -98,8 +98,9 @@ class Proposer:
         taught = np.flatnonzero(cells_per_column(precedents.example_terms))
         self.taught = taught[np.argsort(precedents.aspect[taught], kind="stable")]
         self.column = find(np.arange(len(names)), self.taught)
-        self.profiles = precedents.profiles[:, self.taught]
-        self.profiles.resize(features.shape[1], len(taught) + 1)  # An empty column for the rest.
+        # The terms without examples, whose column is -1, share a last one that is empty.
+        chosen = count_pairs(self.taught, np.arange(len(taught)), (len(names), len(taught) + 1))
+        self.profiles = precedents.profiles @ chosen
 
     def propose(self, abstracts: Abstracts, genes: Bools) -> Iterator[Candidates]:
         """For the genes marked, some abstracts at a time."""
@@ -192,19 +193,17 @@ class _Batch:
         self.votes = scale_rows(near, 1 / (near.sum(axis=1) + 0.01)) @ precedents.example_terms
         self.likeness = (vectors @ proposer.profiles).toarray()
         self.matches = self._matches()
-        fame = precedents.of_term["examples"]
-        proposed = self._by_wording()
-        proposed += proposer.by_aspect(self.votes[:, proposer.taught].toarray(), BY_NEIGHBOURS)
-        proposed += proposer.by_aspect(
-            self.likeness[:, :-1] * (1 + fame[proposer.taught]).astype(np.float32), BY_PROFILE
-        )
-        proposed.sort_indices()
+        fame = (1 + precedents.of_term["examples"][proposer.taught]).astype(np.float32)
+        proposed = (
+            self._by_wording()
+            + proposer.by_aspect(self.votes[:, proposer.taught].toarray(), BY_NEIGHBOURS)
+            + proposer.by_aspect(self.likeness[:, :-1] * fame, BY_PROFILE)
+        ).sorted_indices()
         self.offsets, self.row, self.term = (
             proposed.indptr,
             row_of_cells(proposed),
             proposed.indices,
         )
-        self.numbers = with_values(proposed, np.arange(proposed.nnz) + 1)
 
     def candidates(self, pairs: _Pairs) -> Candidates:
         precedents = self.proposer.precedents
@@ -329,13 +328,15 @@ class _Batch:
             "name in sentence": _held(self.has_word, sentence, proposer.name_shares, term),
         }
         text = pc.utf8_lower(abstracts.text.take(self.sentence).fill_null(""))
-        of_sentence = {f"cue of {name}": matches(text, cue) for name, cue in CUES.items()}
+        of_sentence: dict[str, Any] = {
+            f"cue of {name}": matches(text, cue) for name, cue in CUES.items()
+        }
         of_sentence["position"] = self.position
         of_sentence["genes in sentence"] = np.log(
             np.maximum(pairs.genes_in_sentence[self.sentence], 1)
         )
         of_sentence["sentence length"] = np.log1p(np.diff(self.words.indptr))
-        tone = 1 + sum(weight * of_sentence[name] for name, weight in TONE.items())
+        tone: Any = 1 + sum(weight * of_sentence[name] for name, weight in TONE.items())
         merit = (
             facts["sentence strength"]
             + 2 * facts["sentence profile"]

@@ -81,7 +81,7 @@ class Precedents:
         in_document = binary(abstracts.into_documents @ stated)
         central = _at_least(gene_shares(abstracts.mentions @ abstracts.into_documents.T), 0.4)
         guessed = binary((central.T.tocsr() @ uncited).multiply(in_document))
-        labels = hide_columns(labels.maximum(guessed / 2), aspect >= 0)
+        labels = hide_columns(labels.maximum(with_values(guessed, guessed.data / 2)), aspect >= 0)
 
         spread = cells_per_column(abstracts.documents)
         useful = (spread > 1) & (spread <= max(COMMON_WORD * len(abstracts.ids), 100))

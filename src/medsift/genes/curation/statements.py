@@ -53,8 +53,9 @@ _CLAIMS = {
         rf"|activity of|{GENE} activity)|, an? "
     ),
     "C": re.compile(
-        r"\b(?:(?:co)?locali[sz]|located|target(?:ed|ing) to|resid|accumulat|found (?:in|at)|present (?:in|at)"
-        r"|detected|recruited|enriched|associate[sd] with|component|subunit|part of|anchored)"
+        r"\b(?:(?:co)?locali[sz]|located|target(?:ed|ing) to|resid|accumulat|found (?:in|at)"
+        r"|present (?:in|at)|detected|recruited|enriched|associate[sd] with|component|subunit"
+        r"|part of|anchored)"
     ),
 }
 _DOUBT = re.compile(
