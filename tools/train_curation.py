@@ -14,6 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 import torch
+from scipy.linalg import block_diag
 from torch.nn import functional
 
 from medsift.core.arrays import find, ranges
@@ -29,6 +30,7 @@ from medsift.jobs.token_store import read_tokens
 
 LAST_PMID = 25_000_000
 DATES = [(16_500_000, True), (18_500_000, True), (21_500_000, True), (19_500_000, False)]
+MEMBERS = 3
 HIDDEN_SHARE, HUMAN_GENES = 0.2, 2500
 WIDTHS, EPOCHS, GENES_AT_ONCE = (48, 16), 4, 24
 
@@ -96,7 +98,7 @@ def examples(index, embedding, earlier, later):
     return list(batches[0].features), {name: column[order] for name, column in rows.items()}
 
 
-def train(features, sets):
+def train(features, sets, seed):
     """Two losses: whether the gene gained the term, and whether a paper that was read gave it."""
     rows = {name: np.concatenate([it[name] for it in sets]) for name in sets[0]}
     sample = rows["values"][::20].astype(np.float32)
@@ -106,13 +108,13 @@ def train(features, sets):
     starts = np.flatnonzero(opens_gene)
     lengths, steps = np.diff(starts, append=len(opens_gene)), len(starts) // GENES_AT_ONCE
 
-    torch.manual_seed(0)
+    torch.manual_seed(seed)
     sizes = [len(features), *WIDTHS, 2]
     layers = torch.nn.ModuleList(map(torch.nn.Linear, sizes[:-1], sizes[1:]))
     layers[-1].bias.data[:] = torch.tensor([-4.0, -1.0])
     optimiser = torch.optim.AdamW(layers.parameters(), weight_decay=0.1)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 5e-3, total_steps=EPOCHS * steps)
-    random = np.random.default_rng(0)
+    random = np.random.default_rng(seed)
     for _ in range(EPOCHS):
         for genes in np.array_split(random.permutation(len(starts)), steps):
             chosen = ranges(starts[genes], lengths[genes])
@@ -127,7 +129,20 @@ def train(features, sets):
     weights = [torch.vstack([it.weight.T, it.bias]).detach().numpy() for it in layers]
     weights[0][:-1] /= spread[:, None]
     weights[0][-1] -= mean @ weights[0][:-1]
-    return Network(features, weights)
+    return weights
+
+
+def ensemble(features, sets):
+    """Several networks side by side as one, whose output is their mean."""
+    first, middle, last = zip(
+        *(train(features, sets, seed) for seed in range(MEMBERS)), strict=True
+    )
+    layers = [
+        np.hstack(first),
+        np.vstack([block_diag(*(it[:-1] for it in middle)), np.hstack([it[-1] for it in middle])]),
+        np.vstack([*(it[:-1] for it in last), sum(it[-1] for it in last)]) / MEMBERS,
+    ]
+    return Network(features, layers)
 
 
 def loss(support, attention, batch, opens_term):
@@ -145,7 +160,7 @@ def main(arabidopsis, human):
     index, embedding = early_index(arabidopsis)
     dated = [examples_at(index, embedding, arabidopsis, *it) for it in DATES]
     names, sets = zip(*dated, hidden_examples(human), strict=True)
-    train(names[0], sets).save(DATA / "curation_network.zip")
+    ensemble(names[0], sets).save(DATA / "curation_network.zip")
 
 
 if __name__ == "__main__":

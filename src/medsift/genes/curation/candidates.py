@@ -1,7 +1,7 @@
 """Proposes terms for each gene in each abstract, and describes the evidence for each as numbers.
 
-Three sources propose: the annotations of similar abstracts, the words typical of each term's
-examples, and the term's own name and synonyms.
+Four sources propose: the annotations of similar abstracts, the words typical of each term's
+examples, a ridge regression on those, and the term's own name and synonyms.
 """
 
 from collections.abc import Iterator
@@ -39,11 +39,13 @@ from medsift.genes.sparse import (
     values_at,
     with_values,
 )
+from medsift.genes.vocabulary import Texts
 
 DOCUMENTS_AT_ONCE = 250
 NEIGHBOURS = 40
 # How many terms of each aspect each source proposes for one abstract.
-BY_NEIGHBOURS, BY_PROFILE, BY_WORDING = (16, 7, 7), (12, 4, 2), (16, 7, 4)
+BY_NEIGHBOURS, BY_PROFILE, BY_WORDING = (20, 6, 6), (12, 4, 2), (18, 7, 4)
+BY_RIDGE = (14, 4, 3)
 # Words that tell what kind of statement a sentence makes. Most are stop words to the index.
 CUES = {
     "finding": r"\b(we|our|here|these (results|data|findings)|demonstrat|reveal|show)",
@@ -87,7 +89,13 @@ class Proposer:
         # A term's name is its first topic. Only the features that topics have are looked up.
         names = find(np.arange(len(index.terms)), self.topic_term)
         self.is_name = np.bincount(names, minlength=len(lengths)) > 0
-        self.used = np.flatnonzero((cells_per_column(features) > 0) & (spread > 0))
+        defined = index.vocabulary.encode(
+            Texts.of(index.terms["definition"].combine_chunks().fill_null(""))
+        )
+        defined = unit_rows(scale_columns(defined, rarity.clip(max=7)))
+        is_used = (cells_per_column(features) > 0) | (cells_per_column(defined) > 0) & is_stem
+        self.used = np.flatnonzero(is_used & (spread > 0))
+        self.definitions = with_values(defined, defined.data**2)[:, self.used]
         pairs = scale_rows(hide_columns(features, ~is_stem), 1 / np.maximum(lengths - 1, 1))
         self.topic_pairs = pairs[:, self.used]
         self.name_shares = index.topic_shares[names][:, self.used]
@@ -100,7 +108,7 @@ class Proposer:
         self.column = find(np.arange(len(names)), self.taught)
         # The terms without examples, whose column is -1, share a last one that is empty.
         chosen = count_pairs(self.taught, np.arange(len(taught)), (len(names), len(taught) + 1))
-        self.profiles = precedents.profiles @ chosen
+        self.profiles, self.weights = precedents.profiles @ chosen, precedents.weights @ chosen
 
     def propose(self, abstracts: Abstracts, genes: Bools) -> Iterator[Candidates]:
         """For the genes marked, some abstracts at a time."""
@@ -154,7 +162,11 @@ class _Pairs:
             * total
             / np.maximum(np.diff(held.indptr), 1)
         )
+        aliases = abstracts.alias.take(self.cells)
+        is_lower = matches(aliases, r"^[a-z]+\d")  # As mutants are written.
         self.features = {
+            "certainty": np.maximum.reduceat(abstracts.certainty[self.cells], self.first),
+            "named as a mutant": np.logical_or.reduceat(is_lower, self.first),
             "share of mentions": values_at(self.shares, self.document, self.gene),
             "sentences on gene": np.log(self.sentences),
             "first mention": opening / np.diff(starts)[self.document],
@@ -189,7 +201,9 @@ class _Batch:
         self.has_word = self.words[:, proposer.used].astype(bool).toarray()
 
         near = nearest((vectors @ precedents.examples).toarray(), NEIGHBOURS)
+        self.familiarity = np.sqrt(near.sum(axis=1))
         near = with_values(near, near.data**1.5)
+        self.ridge = (vectors @ proposer.weights).toarray()
         self.votes = scale_rows(near, 1 / (near.sum(axis=1) + 0.01)) @ precedents.example_terms
         self.likeness = (vectors @ proposer.profiles).toarray()
         self.matches = self._matches()
@@ -198,6 +212,7 @@ class _Batch:
             self._by_wording()
             + proposer.by_aspect(self.votes[:, proposer.taught].toarray(), BY_NEIGHBOURS)
             + proposer.by_aspect(self.likeness[:, :-1] * fame, BY_PROFILE)
+            + proposer.by_aspect(self.ridge[:, :-1], BY_RIDGE)
         ).sorted_indices()
         self.offsets, self.row, self.term = (
             proposed.indptr,
@@ -294,10 +309,14 @@ class _Batch:
             name: np.sqrt(it[:, terms].toarray()[row, column]) for name, it in matrices.items()
         }
         features["profile"] = self.likeness[row, proposer.column[term]]
-        for name in ("votes", "wording", "profile"):
+        features["ridge"] = np.sqrt(self.ridge[row, proposer.column[term]])
+        features["familiarity"] = self.familiarity[row]
+        features["definition in abstract"] = _held(has_word, row, proposer.definitions, term)
+        for name in ("votes", "wording", "profile", "ridge"):
             best = np.full(len(self.documents) * len(ASPECTS), 1e-6, np.float32)
             np.maximum.at(best, group, features[name])
             features[f"{name} beside best"] = features[name] / best[group]
+            features[f"best {name}"] = best[group]
         features["name in abstract"] = _held(has_word, row, proposer.name_shares, term)
         features["name rarity"] = np.log1p(proposer.name_rarity[term])
         features |= {letter: aspect == number for number, letter in enumerate(ASPECTS)}
@@ -354,6 +373,8 @@ class _Batch:
             name: np.append(found[name], 0)[match[best]]
             for name in ("share", "adjacent", "by name")
         }
+        for name in ("cue of mutant", "cue of finding", "cue of location"):
+            features[f"any {name}"] = np.logical_or.reduceat(of_sentence[name][sentence], starts)
         return cell[best], features | {name: it[sentence[best]] for name, it in of_sentence.items()}
 
 

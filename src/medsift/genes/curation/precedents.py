@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from scipy.linalg import inv
 from scipy.sparse import vstack
 
 from medsift.core.arrays import Column, Floats, Ints, among, find, matches
@@ -31,6 +32,7 @@ ASPECTS = ("P", "F", "C")
 UNINFORMATIVE = ("GO:0008150", "GO:0003674", "GO:0005575", "GO:0005488", "GO:0005515")
 WHOLE = 0.9  # The share of a term's words from which a sentence counts as stating it.
 COMMON_WORD = 0.1  # A word in a larger share of the abstracts does not make two of them similar.
+RIDGE_EXAMPLES, RIDGE_WORDS, PENALTY = 5000, 150, 1.0
 PROFILE_WORDS, COMPANIONS, SIMILAR_GENES = 80, 20, 25
 MIN_CITED_SHARE = 0.1  # Of the annotations: with fewer citations, they say little of what was read.
 
@@ -48,6 +50,7 @@ class Precedents:
     examples: Matrix  # Features by examples.
     example_terms: Matrix  # Examples by terms.
     profiles: Matrix  # Features by terms: the words that set each term's examples apart.
+    weights: Matrix  # Features by terms: the largest coefficients of a ridge regression.
     implied: Matrix  # Genes by terms: accepted annotations and their ancestors.
     of_term: dict[str, Floats]
     of_gene_and_term: dict[str, Matrix]
@@ -86,18 +89,21 @@ class Precedents:
         spread = cells_per_column(abstracts.documents)
         useful = (spread > 1) & (spread <= max(COMMON_WORD * len(abstracts.ids), 100))
         idf = np.log((2 + len(abstracts.ids)) / (1 + spread)) * useful
-        is_example = np.diff(labels.indptr) > 0
-        vectors, labels = document_vectors(abstracts, idf)[is_example], labels[is_example]
+        examples = np.flatnonzero(np.diff(labels.indptr))
+        examples = examples[np.argsort(pmid_numbers(abstracts.ids)[examples], kind="stable")]
+        vectors, labels = document_vectors(abstracts, idf)[examples], labels[examples]
 
         of_genes = binary(abstracts.mentions @ stated)[np.diff(known.indptr) > 0]
         direct = np.bincount(term, minlength=size).astype(np.float32)
         scale = 20_000 / (len(rows) + 2000)  # Counts are compared at one size of annotation set.
+        latest = labels[len(examples) * 2 // 3 :].sum(axis=0)
         of_term = {
+            "latest examples": np.log((3 * latest + 1) / (labels.sum(axis=0) + 1)) * is_dated,
             "examples": np.log1p(labels.sum(axis=0) * 10_000 / (labels.sum() + 1000)),
             "annotations": np.log1p(direct * scale),
             "annotations below": np.log1p(direct @ index.ancestors * scale),
             "stated": np.log(in_document.mean(axis=0) + 1e-4) if len(abstracts.ids) else direct * 0,
-            "stated in examples": _precision(in_document[is_example], binary(labels)),
+            "stated in examples": _precision(in_document[examples], binary(labels)),
             "stated of genes": _precision(of_genes, known[np.diff(known.indptr) > 0]),
             "stated of genes below": _precision(of_genes, implied[np.diff(known.indptr) > 0]),
             "regulation": np.sign(index.links("regulates").sum(axis=1)),
@@ -109,6 +115,7 @@ class Precedents:
             examples=vectors.T.tocsr(),
             example_terms=labels,
             profiles=_profiles(vectors, labels).T.tocsr(),
+            weights=_ridge_weights(vectors, labels).T.tocsr(),
             implied=implied,
             of_term=of_term,
             of_gene_and_term=_of_gene_and_term(index, embedding, known, implied),
@@ -136,8 +143,12 @@ def pmid_numbers(ids: Column) -> Floats:
 
 
 def document_vectors(abstracts: Abstracts, idf: Floats) -> Matrix:
-    counts = hide_columns(abstracts.into_documents @ abstracts.sentences, idf > 0)
-    return unit_rows(scale_columns(with_values(counts, 1 + np.log(counts.data)), idf))
+    """Later sentences and those that name a gene count for more: they hold the findings."""
+    lengths = np.bincount(abstracts.document)[abstracts.document]
+    place = np.arange(len(lengths)) - np.searchsorted(abstracts.document, abstracts.document)
+    weight = 0.6 + 0.5 * (place + 1) / lengths + 0.5 * np.asarray(abstracts.text.is_valid())
+    counts = scale_columns(abstracts.into_documents, weight) @ abstracts.sentences
+    return unit_rows(scale_columns(hide_columns(counts, idf > 0).log1p(), idf))
 
 
 def _at_least(matrix: Matrix, least: float) -> Matrix:
@@ -156,6 +167,24 @@ def _profiles(vectors: Matrix, labels: Matrix) -> Matrix:
     sums = labels.T.tocsr() @ vectors
     own = scale_columns(sums, 1 / (vectors.sum(axis=0) + 0.3))
     return unit_rows(top_of_rows(with_values(sums, sums.data * own.data**0.4), PROFILE_WORDS))
+
+
+def _ridge_weights(vectors: Matrix, labels: Matrix) -> Matrix:
+    """Terms by features, from the latest examples. One inverse serves all the terms."""
+    vectors, labels = vectors[-RIDGE_EXAMPLES:], labels[-RIDGE_EXAMPLES:]
+    taught = np.flatnonzero(labels.sum(axis=0) > 1)
+    common = np.flatnonzero(cells_per_column(vectors) > 3)
+    parts = [count_pairs(taught[:0], taught[:0], (0, len(common)))]
+    if len(taught):
+        kernel = (vectors @ vectors.T).toarray()
+        kernel[np.diag_indices_from(kernel)] += PENALTY
+        inverse, words = inv(kernel, overwrite_a=True, assume_a="pos"), vectors[:, common].T.tocsr()
+        for some in np.array_split(taught, len(taught) // 250 + 1):
+            duals = labels[:, some].T @ inverse
+            parts.append(largest_in_rows((words @ duals.T).T.copy(), RIDGE_WORDS))
+    found = vstack(parts, format="csr")
+    cells = taught[row_of_cells(found)], common[found.indices]
+    return count_pairs(*cells, (labels.shape[1], vectors.shape[1]), found.data)
 
 
 def _of_gene_and_term(

@@ -22,7 +22,7 @@ from medsift.genes.sparse import place_in_group
 KIND, FORMAT = "curation network", 1
 PER_ABSTRACT, PER_GENE = 12, 30  # How many terms of each aspect stay in the running.
 WORTH_READING = 0.04
-UNSTATED = 0.2  # The highest probability of a term that its sentence does not state.
+UNSTATED = 0.24  # The highest probability of a term that its sentence does not state.
 SUPPORTED = 0.1  # From this chance of yielding the term, an abstract is counted as support.
 _RATED = pa.schema(
     {"gene": pa.int32(), "term": pa.int32(), "rate": pa.float64(), "best": pa.float32()}
@@ -89,7 +89,7 @@ def with_statements(index: Index, abstracts: Abstracts, tables: list[pa.Table]) 
 
 def probabilities(scored: pa.Table) -> Floats:
     """The network's probability, held under a ceiling that rises with the sentence's plainness."""
-    ceiling = UNSTATED + (1 - UNSTATED) * scored["stated"].to_numpy() ** 3
+    ceiling = UNSTATED + (1 - UNSTATED) * scored["stated"].to_numpy() ** 4
     return np.asarray(ceiling * -np.expm1(-scored["rate"].to_numpy() / ceiling))
 
 
