@@ -141,7 +141,7 @@ def test_ranks_skip_exactly_the_terms_that_a_better_one_implies(seed):
     terms = list(BASE.terms)
     gene, term = np.nonzero(random.random((6, len(terms))) < 0.7)
     rows = pd.DataFrame(
-        {"gene": gene, "term": term, "rate": random.random(len(gene)), "stated": 0.0}
+        {"gene": gene, "term": term, "rate": random.random(len(gene)), "ceiling": 1.0}
     )
     expected = pd.Series(0, rows.index)
     for _, own in rows.sort_values("rate", ascending=False).groupby("gene"):

@@ -81,7 +81,7 @@ def rank_later(
         ours.append(rated(proposer, found, *network.predict(found.features)))
         votes = found.features["votes"] ** 2 * found.features["share of mentions"]
         theirs.append(rated(proposer, found, votes, votes))
-    for tables in ([with_statements(index, index.abstracts, ours)], theirs):
+    for tables in ([with_statements(proposer, index.abstracts, ours)], theirs):
         scored = pool(proposer, tables)
         gene, term = scored["gene"].to_numpy(), scored["term"].to_numpy()
         columns = {

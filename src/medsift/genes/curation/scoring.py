@@ -16,17 +16,19 @@ from medsift.core.arrays import Bools, Floats
 from medsift.core.saving import load_model, save_model
 from medsift.genes.curation.candidates import Candidates, Proposer
 from medsift.genes.curation.statements import rate_statements
-from medsift.genes.index import Abstracts, Index
+from medsift.genes.index import Abstracts
 from medsift.genes.sparse import place_in_group
 
 KIND, FORMAT = "curation network", 1
 PER_ABSTRACT, PER_GENE = 12, 30  # How many terms of each aspect stay in the running.
 WORTH_READING = 0.04
-UNSTATED = 0.24  # The highest probability of a term that its sentence does not state.
+# The highest probability of a term that its sentence does not state. Without citations the network
+# has less to go on, and its probabilities are lower throughout.
+UNSTATED, UNSTATED_WITHOUT_CITATIONS = 0.24, 0.1
 SUPPORTED = 0.1  # From this chance of yielding the term, an abstract is counted as support.
 _RATED = pa.schema(
     {"gene": pa.int32(), "term": pa.int32(), "rate": pa.float64(), "best": pa.float32()}
-    | {"abstracts": pa.int64(), "mention": pa.int32(), "stated": pa.float32()}
+    | {"abstracts": pa.int64(), "mention": pa.int32(), "ceiling": pa.float32()}
 )
 
 
@@ -62,7 +64,7 @@ def score_terms(
     for abstracts in parts:
         batches = proposer.propose(abstracts, genes)
         rows = [rated(proposer, it, *network.predict(it.features)) for it in batches]
-        table = pool(proposer, [with_statements(proposer.index, abstracts, rows)])
+        table = pool(proposer, [with_statements(proposer, abstracts, rows)])
         mention = table["mention"].to_numpy()
         sentence = abstracts.mentions.indices[mention]
         evidence = {
@@ -76,20 +78,22 @@ def score_terms(
     return pooled[0]
 
 
-def with_statements(index: Index, abstracts: Abstracts, tables: list[pa.Table]) -> pa.Table:
+def with_statements(proposer: Proposer, abstracts: Abstracts, tables: list[pa.Table]) -> pa.Table:
     """Read the likely rows' sentences. One that states its term becomes the one to show."""
     table = pa.concat_tables(tables or [_RATED.empty_table()])
     rate, stated = table["rate"].to_numpy(), np.zeros(len(table), np.float32)
     likely = rate >= WORTH_READING
     mention, term = (table[name].to_numpy()[likely] for name in ("mention", "term"))
-    stated[likely] = rate_statements(index, abstracts, mention, term) * abstracts.certainty[mention]
+    stated[likely] = rate_statements(proposer.index, abstracts, mention, term)
+    lowest = UNSTATED_WITHOUT_CITATIONS if np.isnan(proposer.precedents.horizon) else UNSTATED
     columns = {name: table[name] for name in _RATED.names}
-    return pa.table(columns | {"stated": stated, "best": rate * (0.05 + stated**2)}).cast(_RATED)
+    columns |= {"ceiling": lowest + (1 - lowest) * stated**4, "best": rate * (0.05 + stated**2)}
+    return pa.table(columns).cast(_RATED)
 
 
 def probabilities(scored: pa.Table) -> Floats:
     """The network's probability, held under a ceiling that rises with the sentence's plainness."""
-    ceiling = UNSTATED + (1 - UNSTATED) * scored["stated"].to_numpy() ** 4
+    ceiling = scored["ceiling"].to_numpy()
     return np.asarray(ceiling * -np.expm1(-scored["rate"].to_numpy() / ceiling))
 
 
@@ -99,7 +103,15 @@ def rated(proposer: Proposer, found: Candidates, support: Floats, rate: Floats) 
         (np.diff(found.gene, prepend=-1) != 0) | (np.diff(found.document, prepend=-1) != 0)
     )
     kept = place_in_group(3 * pair + proposer.precedents.aspect[found.term], -rate) < PER_ABSTRACT
-    columns = [found.gene, found.term, rate, rate, support >= SUPPORTED, found.mention, rate * 0]
+    columns = [
+        found.gene,
+        found.term,
+        rate,
+        rate,
+        support >= SUPPORTED,
+        found.mention,
+        np.ones_like(rate),
+    ]
     return pa.table([column[kept] for column in columns], _RATED.names).cast(_RATED)
 
 

@@ -17,13 +17,12 @@ import pyarrow as pa
 from medsift.core.arrays import Floats, Ints
 from medsift.genes.index import Abstracts, Index
 from medsift.genes.vocabulary import stems_of
+from medsift.text.atoms import symbol_spellings
 from medsift.text.stop_words import STOP_WORDS
 
 GENE, OTHER = "\ue000", "\ue001"  # These stand in for the gene's name, and for other genes'.
-SYNONYM, ONE_WORD_SYNONYM = (
-    0.85,
-    0.6,
-)  # GO's synonyms may be broader than the term, or just related.
+# What is left of a statement's worth. GO's synonyms may be broader than the term, or just related.
+SYNONYM, LOOSE_SYNONYM, ALIAS = 0.85, 0.55, 0.9
 MAX_GAP = 3  # How many other words may stand among a term's own.
 NEAR, FADE = 6, 14  # In words between gene and term: no loss up to NEAR, then a half for each FADE.
 NO_CLAIM, RIVAL, MODIFIER, DOUBT, HEDGE = 0.4, 0.5, 0.5, 0.3, 0.75
@@ -48,10 +47,6 @@ _ROLE = (
 # The words that must link gene and term, by aspect.
 _CLAIMS = {
     "P": re.compile(rf"\b(?:{_ROLE})"),
-    "F": re.compile(
-        r"\b(?:is an?|as an?|, an?|ha[sd]|have|exhibit|display|possess|show|encod|cataly|bind|bound"
-        rf"|activity of|{GENE} activity)|, an? "
-    ),
     "C": re.compile(
         r"\b(?:(?:co)?locali[sz]|located|target(?:ed|ing) to|resid|accumulat|found (?:in|at)"
         r"|present (?:in|at)|detected|recruited|enriched|associate[sd] with|component|subunit"
@@ -61,11 +56,21 @@ _CLAIMS = {
 _DOUBT = re.compile(
     r"\b(?:not|no|neither|nor|independent(?:ly)?|dispensable|unlike(?:ly)?|without|rather|whether"
     r"|unclear|unknown|little|hypothesi\w+|investigated?|examined?|explored?"
+    r"|fail\w* to|prevent\w*|respectively|w(?:as|ere) (?:determined|assessed|analy[sz]ed)"
     r"|to (?:determine|test|study|understand))\b"
 )
 _HEDGE = re.compile(
     r"\b(?:may|might|could|possibl[ey]|probabl[ey]|putative|predicted|potential(?:ly)?|likely"
     r"|(?:homo|ortho)log\w*|similar(?:ity)?|previous(?:ly)?|known)\b"
+)
+_ALTERED = re.compile(r"\b(?:mutant|truncat|delet|fused|chimer)")
+_PLACE = re.compile(
+    r"\b(?:in|to|at|into|on|within|with|(?:component|subunit|part|member)s? of)"
+    r"(?: (?:the|both|an?))*(?: \w+ (?:and|,)(?: the)?)?$"
+)
+_HAS = re.compile(
+    r"(?:\b(?:is|are|as|encodes?)|^,) (?:an?|the)\b(?: \w+){0,3}$|\bare$"
+    r"|\b(?:ha[sd]|have|exhibit\w*|display\w*|possess\w*|show(?:s|ed))(?: \w+){0,2}$"
 )
 _IN_LIST = {GENE, OTHER, "and", "or", ",", "(", ")"}
 _NEW_CLAUSE = {"whereas", "while", "but", "although", "where", "when", "its", "their", "whose"}
@@ -92,7 +97,7 @@ def rate_statements(index: Index, abstracts: Abstracts, mention: Ints, term: Int
         rate_statement(sentences[at], stems[at], phrases[number], terms[number]["aspect"])
         for at, number in zip(which, of_term, strict=True)
     )
-    return np.fromiter(rates, np.float32, len(which))
+    return np.fromiter(rates, np.float32, len(which)) * _trust(index, abstracts, mention)
 
 
 def rate_statement(
@@ -103,7 +108,8 @@ def rate_statement(
     genes = [at for at, word in enumerate(words) if word == GENE]
     for number, phrase in enumerate(phrases):
         if phrase and phrase <= present:
-            worth = 1 if number == 0 else SYNONYM if len(phrase) > 1 else ONE_WORD_SYNONYM
+            is_close = len(phrase) > 1 and phrase & phrases[0] and not phrase < phrases[0]
+            worth = 1 if number == 0 else SYNONYM if is_close else LOOSE_SYNONYM
             for first, stop in _windows(stems, phrase):
                 links = (_link(words, gene, first, stop, aspect) for gene in genes)
                 gaps = sum(it not in _FILLER for it in words[first:stop]) - len(phrase)
@@ -132,7 +138,10 @@ def _link(words: list[str], gene: int, first: int, stop: int, aspect: str) -> fl
     beyond_list = list(dropwhile(_IN_LIST.__contains__, between if gene < first else between[::-1]))
     following = words[stop] if stop < len(words) else "."
     faults = [
-        (not _CLAIMS[aspect].search(clause), NO_CLAIM),
+        (aspect in _CLAIMS and not _CLAIMS[aspect].search(clause), NO_CLAIM),
+        (aspect == "C" and not _is_place(words, first, stop), NO_CLAIM),
+        (aspect == "F" and not _is_own_function(words, gene, first, stop), NO_CLAIM),
+        (aspect != "P" and _ALTERED.search(clause), RIVAL),
         (OTHER in beyond_list or ";" in between, RIVAL),
         (gene >= stop and len(between) > 2, HEDGE),  # The gene is seldom the subject then.
         (any(word in _NEW_CLAUSE for word in beyond_list), HEDGE),
@@ -142,6 +151,31 @@ def _link(words: list[str], gene: int, first: int, stop: int, aspect: str) -> fl
     ]
     fade = 0.5 ** (max(len(between) - NEAR, 0) / FADE)
     return float(fade * prod(factor for applies, factor in faults if applies))
+
+
+def _is_place(words: list[str], first: int, stop: int) -> bool:
+    """As in "in the nucleus", "part of the exocyst" or "nucleus-localized"."""
+    before, after = " ".join(words[max(first - 6, 0) : first]), " ".join(words[stop : stop + 1])
+    return bool(_PLACE.search(before)) or after.startswith(("locali", "associated"))
+
+
+def _is_own_function(words: list[str], gene: int, first: int, stop: int) -> bool:
+    """As in "X binds DNA", "X is a kinase" or "kinase activity of X", but not "Y binds X"."""
+    if gene >= first:
+        return gene >= stop and words[stop:gene] in (["of"], ["activity", "of"])
+    between = [word for word in words[gene + 1 : first] if word not in (GENE, OTHER, "(", ")")]
+    if words[first] in ("bind", "binds", "bound", "interacts"):
+        return len(between) < NEAR
+    return bool(_HAS.search(" ".join(between)))
+
+
+def _trust(index: Index, abstracts: Abstracts, mention: Ints) -> Floats:
+    """How surely the name is this gene. Other species' genes hide mostly behind its aliases."""
+    gene = np.searchsorted(abstracts.mentions.indptr, mention, "right") - 1
+    names = (index.genes["symbol"].take(gene).combine_chunks(), abstracts.alias.take(mention))
+    symbols, written = (symbol_spellings(it).to_pylist() for it in names)
+    is_symbol = [it.endswith(symbol) for symbol, it in zip(symbols, written, strict=True)]
+    return np.asarray(abstracts.certainty[mention] * np.where(is_symbol, 1, ALIAS))
 
 
 def _masked(abstracts: Abstracts, cells: Ints) -> Iterator[str]:
