@@ -36,7 +36,7 @@ ENCODER_WEIGHT, BESIDE_ENCODER = 1.4, 0.2  # An encoder knows more than the stat
 ENCODER_SHARPNESS = (0.7, 0.8)  # For the modifier and the head.
 
 COMPONENTS = (128, 256)  # Of a compact model: for the modifier and for the head.
-ROWS_AT_ONCE = 64  # So that a block stays in the cache.
+ROWS_AT_ONCE = 256
 HEADS_AT_ONCE = 4096
 MAX_ROWS = 16_000  # The kernel matrix is quadratic: larger sets train several and average them.
 
