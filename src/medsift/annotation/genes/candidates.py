@@ -202,7 +202,7 @@ def _alleles(
     """In lower case, a name with a hyphen and a number is its allele: ft-1 is not FT1."""
     listed = strings_of(names.entries["alias"], readings["entry"].to_numpy())
     hyphenated = np.isin(forms.index, readings["form"][matches(listed, r"-\d+$")])
-    allele = forms["written"].str.fullmatch(r"[a-z]{2,4}\d*-\d+").to_numpy() & ~hyphenated
+    allele = matches(strings_of(forms["written"]), r"^[a-z]{2,4}\d*-\d+$") & ~hyphenated
     found: Bools = allele[form]
     spans = first << 32 | stop
     found[found] = find(spans[found] - 2, spans[np.isin(first, first[found], kind="table")]) >= 0

@@ -55,7 +55,7 @@ def choose_genes(
 
 def _is_vouched_for(options: pd.DataFrame) -> pd.Series:
     """What holds in any species, though the model has seen too little of it in ours."""
-    has = options > 0
+    has = _positive(options)
     sole = has["symbol"] & ~has["rivals"] & has["no_new_space"] & ~has["loose"]
     code = sole & has["code"] & has["same_letters"] & (has["no_new_hyphen"] | has["identical"])
     as_listed = sole & has["identical"] & has["capitals"] & ~has["has_family"]
@@ -71,12 +71,16 @@ def _is_vouched_for(options: pd.DataFrame) -> pd.Series:
     return (code | symbol | protein | usual | settled) & ~doubted
 
 
+def _positive(table: pd.DataFrame) -> pd.DataFrame:
+    return pd.DataFrame(table.to_numpy(np.float32) > 0, table.index, table.columns)
+
+
 def _prevails(share: pd.Series, other: pd.Series) -> pd.Series:
     return (share >= USUAL) & (share > 9 * other)
 
 
 def _doubts(best: pd.DataFrame) -> dict[str, pd.Series]:
-    has, chance = best > 0, best["probability"]
+    has, chance = _positive(best), best["probability"]
     has = has.assign(
         official=has["symbol"] | has["full_name"],
         vague=~has["has_digit"] & ~has["specified"],

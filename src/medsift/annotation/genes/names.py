@@ -182,7 +182,7 @@ def _species(taxon: int, ids: pd.Series) -> Species | None:
 
 def _shown_prefix(listed: pd.DataFrame, genes: int) -> str:
     """The two letters that many genes' symbols are listed both with and without."""
-    codes = listed[listed["alias"].str.match(_CODE)]
+    codes = listed[matches(strings_of(listed["alias"]), f"^{_CODE}")]
     codes = codes.assign(alias=codes["alias"].str.lower())[["gene", "alias"]].drop_duplicates()
     cut = codes.assign(alias=codes["alias"].str[2:], prefix=codes["alias"].str[:2]).merge(codes)
     counts = cut.groupby("prefix")["gene"].nunique()
