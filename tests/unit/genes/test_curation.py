@@ -195,6 +195,8 @@ def test_the_dated_test_says_why_it_did_not_run():
 @pytest.mark.parametrize(
     ("term", "plain", "doubtful"),
     [
+        ("iron ion transport", "SEP3 drives iron transport.", "SEP3 drives zinc transport."),
+        ("ion transport", "SEP3 drives ion transport.", "SEP3 drives sugar transport."),
         ("iron import", "SEP3 drives iron import.", "SEP3 is not needed to drive iron import."),
         (
             "iron import",

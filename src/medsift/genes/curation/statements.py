@@ -34,11 +34,11 @@ _FILLER = STOP_WORDS | {
     "cellular",
     "pathway",
     "mediated",
-    "ion",
     "stimulus",
     "type",
     ",",
 }
+_ION = re.compile(r"(?<! of)(?<! to) ion\b")  # In "zinc ion binding", but not "ion transport".
 _ROLE = (
     r"requir|essential|necessar|role|involv|mediat|promot|regulat|control|function|contribut|crucial"
     r"|critical|important|participat|modulat|inhibit|impair|defect|enhanc|suppress|facilitat|confer"
@@ -87,7 +87,8 @@ def rate_statements(index: Index, abstracts: Abstracts, mention: Ints, term: Int
     rows, of_term = np.unique(term, return_inverse=True)
     terms = index.terms.select(["name", "synonyms", "aspect"]).take(rows).to_pylist()
     names = [
-        [_TOKEN.findall(it.lower()) for it in (row["name"], *row["synonyms"])] for row in terms
+        [_TOKEN.findall(_ION.sub("", it.lower())) for it in (row["name"], *row["synonyms"])]
+        for row in terms
     ]
     words = list({word for texts in (sentences, *names) for text in texts for word in text})
     stem = dict(zip(words, stems_of(pa.array(words, pa.string())).to_pylist(), strict=True))
