@@ -208,9 +208,9 @@ def make_report(folder, tables, is_example=False):
     return page
 
 
-def make_explorer(folder, tables, is_example=False, workers=1):
+def make_explorer(folder, tables):
     files = _files(folder, tables)
-    write_explorer(folder / "explorer", _settings(tables), is_example, workers, **files)
+    write_explorer(folder / "explorer", _settings(tables), False, **files)
     return folder / "explorer/index.html"
 
 

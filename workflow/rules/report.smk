@@ -128,7 +128,7 @@ rule write_explorer:
         "results/benchmarks/write_explorer.tsv"
     conda:
         ENVIRONMENT
-    threads: cores(20, 4)
+    threads: 1
     resources:
         mem_mb=memory(3500),
         runtime=minutes(5, 0.02),

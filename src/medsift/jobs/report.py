@@ -40,7 +40,6 @@ def write_explorer(
     folder: Path,
     settings: dict[str, Any],
     is_example: bool,
-    workers: int = 1,
     mesh_index: Path | None = None,
     ontology_index: Path | None = None,
     **files: Files,
@@ -49,7 +48,7 @@ def write_explorer(
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
 
-    with connect(workers, scratch=folder.parent) as database:
+    with connect(scratch=folder.parent) as database:
         tables = _read_all(database, files)
         if indexes := [Thesaurus.load(path) for path in (mesh_index, ontology_index) if path]:
             tables["vocabulary"] = pa.concat_tables(index.concepts for index in indexes)

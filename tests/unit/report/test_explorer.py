@@ -338,10 +338,10 @@ def test_row_numbers_are_not_taken_for_pmids(visit, tmp_path):
     assert (page.inner_text(".abstract"), page.locator(".outside").count()) == ("Text.", 0)
 
 
-def test_the_files_are_the_same_on_any_number_of_cores(explorer, tmp_path):
+def test_the_same_results_give_the_same_bytes(explorer, tmp_path):
     def contents(page):
         files = (path for path in page.parent.rglob("*") if path.is_file())
         return {path.relative_to(page.parent): path.read_bytes() for path in files}
 
-    again = make_explorer(tmp_path, corpus_tables() | gene_tables(), workers=2)
+    again = make_explorer(tmp_path, corpus_tables() | gene_tables())
     assert contents(again) == contents(explorer)
