@@ -1,6 +1,7 @@
 """What the results were made from.
 
-Reads the study's files. Writes their checksums and dates to results/work/inputs.parquet.
+Reads the study's files. Writes their checksums and dates to results/work/inputs.parquet,
+and the whole study to results/work/study.json.
 """
 
 LISTED = [("corpus", path) for files in FILES.values() for path in files]
@@ -30,3 +31,23 @@ rule list_inputs:
         runtime=minutes(5),
     shell:
         JOB
+
+
+rule note_study:
+    input:
+        lambda wildcards: spare_the_scheduler(),
+        files=StudyFiles(lambda wildcards: [path for path in SOURCES if path == SOURCES[path]]),
+        recipe=recipe("", study=settings.model_dump()),
+    output:
+        done=STUDY,
+    log:
+        "results/logs/note_study.log",
+    benchmark:
+        "results/benchmarks/note_study.tsv"
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=100,
+    shell:
+        "cp {input.recipe:q} {output.done:q} 2>{log:q}"

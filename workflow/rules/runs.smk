@@ -4,10 +4,7 @@ A run that succeeds writes results/settings.yaml, and moves what its study did n
 earlier-results/.
 """
 
-import socket
-import subprocess
 from contextlib import ExitStack
-from tempfile import TemporaryDirectory
 
 import yaml
 from snakemake.io import strip_wildcard_constraints
@@ -15,19 +12,19 @@ from snakemake.iocontainers import Wildcards
 
 from medsift.core.errors import PROBLEMS
 from medsift.core.files import written_whole
+from medsift.jobs.forking import fork_server
 from medsift.jobs.outdated import SETTINGS, current_files, set_aside
 from medsift.jobs.recipes import is_stored
-from medsift.jobs.usage import USAGE, correct_benchmarks
 
 UNTIL_THE_END = ExitStack()
 
 
-def spare_the_scheduler(wildcards):
+def spare_the_scheduler():
     """Lift Snakemake's default of 100 jobs a second, which these jobs never reach.
 
     To enforce it, the scheduler wakes once a second for every job that has finished while others
-    wait, which soon takes a whole core. A stricter limit is a user's, and stays. This is an input
-    function because only those run after the settings are made and before they are used.
+    wait, which soon takes a whole core. A stricter limit is a user's, and stays. An input function
+    calls this, since only those run after the settings are made and before they are used.
     """
     scheduling = workflow.scheduling_settings
     limit = scheduling and scheduling.max_jobs_per_timespan
@@ -36,52 +33,12 @@ def spare_the_scheduler(wildcards):
     return []
 
 
-rule note_study:
-    input:
-        spare_the_scheduler,
-        files=StudyFiles(lambda wildcards: [path for path in SOURCES if path == SOURCES[path]]),
-        recipe=recipe("", study=settings.model_dump()),
-    output:
-        done=STUDY,
-    log:
-        "results/logs/note_study.log",
-    benchmark:
-        "results/benchmarks/note_study.tsv"
-    localrule: True
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=100,
-    shell:
-        "cp {input.recipe:q} {output.done:q} 2>{log:q}"
-
-
 def begin_run():
     """Have jobs leave their complaints for `end_run`."""
     PROBLEMS.write_text("")
     digests("").save()  # Jobs on a cluster read the Snakefile again.
     if workflow.local_exec and not IN_CONDA:
-        UNTIL_THE_END.enter_context(fork_server())
-
-
-@contextmanager
-def fork_server():
-    """Its socket is in a folder that only this user can enter."""
-    USAGE.write_text("")
-    with TemporaryDirectory(prefix="medsift-", dir="/tmp") as folder:  # An address must be short.
-        with socket.socket(socket.AF_UNIX) as listener:
-            listener.bind(f"{folder}/socket")
-            listener.listen(socket.SOMAXCONN)
-            script, descriptor = ROOT / "workflow/scripts/fork_server.py", listener.fileno()
-            server = subprocess.Popen(
-                [sys.executable, script, str(descriptor)], pass_fds=[descriptor]
-            )
-        os.environ["MEDSIFT_FORK_SERVER"] = f"{folder}/socket"
-        yield
-        del os.environ["MEDSIFT_FORK_SERVER"]
-        server.terminate()
-        server.wait()
-    correct_benchmarks()
+        UNTIL_THE_END.enter_context(fork_server(ROOT / "workflow/scripts/fork_server.py"))
 
 
 def end_run(succeeded):

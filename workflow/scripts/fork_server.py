@@ -14,7 +14,7 @@ from pathlib import Path
 
 from job import load, run
 
-from medsift.jobs.usage import note_usage
+from medsift.jobs.forking import note_usage
 
 SNAKEMAKE = os.getppid()
 
