@@ -23,6 +23,8 @@ os.environ.setdefault(
     "glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=33554432"
     ":glibc.malloc.trim_threshold=268435456",
 )
+os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # One heap for Arrow and NumPy.
+
 # Every target needs this file, so that any change to the study ends in `end_run`.
 STUDY = "results/work/study.json"
 SOURCES = {}  # What the study calls each input, by its local path.
