@@ -5,6 +5,7 @@
 Any files that the `mesh` setting takes will do. `--terms` adds a table with a row for each term,
 for descriptor files that lack some: DescriptorUI, DescriptorName, ConceptUI and TermName.
 The index holds keys, so build it again after any change to the normaliser.
+Then run tools/index_tree.py.
 """
 
 import argparse

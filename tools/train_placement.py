@@ -46,18 +46,19 @@ def descend(parameters, losses, steps, rate, decay=0.0):
 
 def fit_projections(mesh: pa.Table) -> Projections:
     """A softmax over all parents, starting from the vectors' principal components."""
-    index = TreeIndex(mesh)
-    terms = index.describe(Names.of(uninverted(index.headings)))
+    index = TreeIndex.of(mesh)
+    vectors = index.vectors()
+    terms = index.describe(Names.of(uninverted(mesh["heading"].combine_chunks())))
     inner = np.flatnonzero(index.traits["children"])
-    parents, own = index.parents[:, inner], torch.tensor(index.vectors[inner])
-    start = torch.tensor(np.linalg.eigh(index.vectors.T @ index.vectors)[1][:, -WIDTH:].copy())
+    parents, own = index.parents[:, inner], torch.tensor(vectors[inner])
+    start = torch.tensor(np.linalg.eigh(vectors.T @ vectors)[1][:, -WIDTH:].copy())
     maps = Projections(*(nn.Parameter(start * share) for share in (1, 0.3, 0.5, 1)))
 
     def losses():
         for _ in range(PROJECTION_EPOCHS):
             for part in torch.randperm(len(index)).chunk(PARTS):
                 others = np.setdiff1d(np.arange(len(index)), part)
-                centres = torch.tensor(unit_rows(parents[others].T @ index.vectors[others]))
+                centres = torch.tensor(unit_rows(parents[others].T @ vectors[others]))
                 bonus = SIZE_BONUS * torch.tensor(parents[others].sum(axis=0)).log1p()
                 for rows in np.array_split(part.numpy(), 4):
                     term, head = (
@@ -77,9 +78,12 @@ def examples(mesh, start, projections, kinds, contexts):
     """Features, links and answers for one block, from its names alone and then with the corpus."""
     block, contexts = mesh[start : start + BLOCK], contexts[start : start + BLOCK]
     proposer = Proposer(
-        TreeIndex(pa.concat_tables([mesh[:start], mesh[start + BLOCK :]])), projections
+        TreeIndex.of(pa.concat_tables([mesh[:start], mesh[start + BLOCK :]])), projections
     )
-    headings, ids = block["heading"].combine_chunks(), np.array(proposer.index.ids.to_pylist())
+    headings, ids = (
+        block["heading"].combine_chunks(),
+        np.array(proposer.index.descriptors["id"].to_pylist()),
+    )
     parents = block["parents"].to_pylist()
     for rows, terms in [
         *in_blocks(headings, np.arange(BLOCK), None, None),

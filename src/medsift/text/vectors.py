@@ -6,7 +6,7 @@ word is about. `usage` is counted from abstracts by tools/count_vectors.py, and 
 proteins that the encoder can only spell.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from typing import Literal, TypeAlias
 
@@ -15,7 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from medsift.core.arrays import Bools, Floats, Ints, offsets_of, rewrite
+from medsift.core.arrays import Bools, Floats, Ints, find, matches, offsets_of, rewrite
 from medsift.core.bundled import DATA
 from medsift.text.transliteration import transliterate
 
@@ -45,12 +45,23 @@ class WordVectors:
 
     def words(self, words: Strings) -> Floats:
         """A unit row per word. An unknown word borrows from those that begin or end as it does."""
+        rows, unknown, neighbours = self.look_up(words)
+        vectors = self.decode(rows)
+        vectors[unknown] = sum(weight[:, None] * self.decode(near) for near, weight in neighbours)
+        return unit_rows(vectors)
+
+    def look_up(self, words: Strings) -> tuple[Ints, Ints, list[tuple[Ints, Floats]]]:
+        """Each word's row or -1, the unknown words, and the weighted rows that those borrow."""
         plain = _plain(words)
         rows = self._rows(plain)
-        vectors = self._decode(rows)
-        if (unknown := rows < 0).any():
-            vectors[unknown] = self._guess(plain.filter(unknown))
-        return unit_rows(vectors)
+        unknown = np.flatnonzero(rows < 0)
+        return rows, unknown, list(self._neighbours(plain.take(unknown))) if len(unknown) else []
+
+    def decode(self, rows: Ints, start: int = 0, stop: int | None = None) -> Floats:
+        """These rows' vectors, or their numbers from one even place to another."""
+        codes = self._codes[rows, start // 2 : (stop or self.width) // 2]
+        vectors: Floats = _BYTE_VALUES.view(np.uint64).take(codes).view(np.float32)
+        return vectors
 
     def phrases(self, phrases: Strings) -> Floats:
         """A unit row per phrase, from the mean of its words. One with no word gets zeros."""
@@ -63,25 +74,21 @@ class WordVectors:
         return unit_rows(sums)
 
     def _rows(self, words: pa.StringArray) -> Ints:
-        row = self._row_of.get
-        found = [
-            row(word, row(word[:-1], -1) if word[3:].endswith("s") else -1)
-            for word in words.to_pylist()
-        ]
-        return np.array(found, np.intp)
+        """Each word's place in the vocabulary, or else its singular's, or -1."""
+        asked = pa.concat_arrays([words, pc.utf8_slice_codeunits(words, 0, -1)])
+        rows = np.full(len(asked) + 1, -1)
+        # Hashing the few words asked for is quicker than hashing the vocabulary.
+        rows[find(self.vocabulary, asked)] = np.arange(len(self.vocabulary))
+        own, singular = np.split(rows[find(asked, asked)], 2)
+        np.copyto(own, singular, where=(own < 0) & matches(words, "(?s)...s$"))
+        return own
 
-    def _decode(self, rows: Ints) -> Floats:
-        pairs = _BYTE_VALUES.view(np.uint64).ravel()[self._codes[rows]]
-        vectors: Floats = pairs.view(np.float32)
-        return vectors
-
-    def _guess(self, words: pa.StringArray) -> Floats:
-        """The mean of the nearest words in alphabetical and in rhyming order.
+    def _neighbours(self, words: pa.StringArray) -> Iterator[tuple[Ints, Floats]]:
+        """The nearest words in alphabetical and in rhyming order, with their weights.
 
         Each counts by the square of the letters that it shares, so "tofacitinib" takes after
         "imatinib", and "neuroimmunological" after "neuroimmune" and "immunological".
         """
-        sums = np.zeros((len(words), self.width), np.float32)
         for spelt, (order, known) in zip(
             (words, pc.utf8_reverse(words)), self._orders, strict=True
         ):
@@ -89,13 +96,7 @@ class WordVectors:
             place = np.searchsorted(known, letters)
             for step in range(-NEIGHBOURS, NEIGHBOURS):
                 near = (place + step) % len(known)
-                weight = _shared_letters(letters, known[near]).astype(np.float32) ** 2
-                sums += weight[:, None] * self._decode(order[near])
-        return sums
-
-    @cached_property
-    def _row_of(self) -> dict[str, int]:
-        return {word: row for row, word in enumerate(self.vocabulary.to_pylist())}
+                yield order[near], _shared_letters(letters, known[near]).astype(np.float32) ** 2
 
     @cached_property
     def _orders(self) -> list[tuple[Ints, np.ndarray]]:

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from medsift.core.arrays import Bools, Floats, Ints, owners
-from medsift.terminology.placement.index import VIEWS, Description, TreeIndex
+from medsift.terminology.placement.index import PATTERNS, VIEWS, Description, TreeIndex
 from medsift.terminology.placement.names import Names, Sparse, incidence, scaled
 from medsift.text.keys import Keys
 from medsift.text.vectors import unit_rows
@@ -84,11 +84,13 @@ class Candidates:
 class Proposer:
     def __init__(self, index: TreeIndex, projections: Projections) -> None:
         self.index, self._maps = index, projections
-        as_child = index.vectors @ projections.child
+        self._by_word, self._by_affix = index.postings()
+        vectors = index.vectors()
+        as_child = vectors @ projections.child
         inner = np.flatnonzero(index.traits["children"])
         self._centres: Floats = np.zeros_like(as_child)
-        self._centres[inner] = unit_rows(index.children[inner] @ index.vectors) @ projections.child
-        self._as_parent = unit_rows(index.vectors @ projections.parent + self._centres)
+        self._centres[inner] = unit_rows(index.children[inner] @ vectors) @ projections.child
+        self._as_parent = unit_rows(vectors @ projections.parent + self._centres)
         self._as_child, self._centres = unit_rows(as_child), unit_rows(self._centres)
 
     def make_room(self, terms: int) -> Floats:
@@ -113,7 +115,7 @@ class Proposer:
         features |= {name: each[chosen.columns] for name, each in self.index.traits.items()}
         features["backing"] = np.log(chosen.take(backing).clip(min=1e-4))
         features["length"] = np.log(np.diff(names.phrases.offsets))[:, None]
-        features |= self._pattern_shares(names, features)
+        features |= self._pattern_shares(votes, features)
         features |= self._comparisons(term, chosen, scores, votes)
         features |= self._context_features(terms, chosen)
         return Candidates(chosen.columns, features, chosen.links(self.index.parents))
@@ -123,8 +125,8 @@ class Proposer:
         fit, meaning, words, affixes, overall = matrices
         self._fit(term, fit)
         np.matmul(unit_rows(term.vectors @ self._maps.child), self._as_child.T, out=meaning)
-        (term.words @ self.index.by_word).toarray(out=words)
-        (term.affixes @ self.index.by_affix).toarray(out=affixes)
+        (term.words @ self._by_word).toarray(out=words)
+        (term.affixes @ self._by_affix).toarray(out=affixes)
         np.add(words, affixes, out=overall)
         overall *= SPELLING_SHARE / 2 / (1 - SPELLING_SHARE)
         overall += meaning
@@ -151,7 +153,7 @@ class Proposer:
     def _pattern_votes(self, names: Names, similarity: Floats) -> dict[str, Sparse]:
         votes, parents = {}, self.index.parents
         for name, keys in names.patterns().items():
-            votes[f"has the {name}"] = alike = self.index.groups[name].members(keys)
+            votes[f"has the {name}"] = alike = self.index.having(name, keys)
             votes[f"child has the {name}"] = scaled(alike @ parents, 1 / (_sizes(alike) + 1))
         votes["shares the last two words"] = _shares(votes["has the last two words"])
         alike = votes["has the head"].copy()
@@ -178,7 +180,7 @@ class Proposer:
         """The descriptors that some parts of names stand for, by each part's share of its name."""
         share = parts.length / names.phrases.keys().length.clip(min=1)[name]
         owned = incidence(name, np.arange(len(name)), (len(names), len(name)))
-        return owned @ scaled(self.index.groups["name"].members(parts.value), share)
+        return owned @ scaled(self.index.having("name", parts.value), share)
 
     def _kind_votes(self, kinds: pa.ListArray) -> dict[str, Sparse]:
         if not len(kinds.flatten()):
@@ -192,11 +194,13 @@ class Proposer:
         fitting = said @ _neighbours(self._fit(self.index.describe(names)), 2)
         return dict(zip(_KIND_VOTES, (named, named @ self.index.children, fitting), strict=True))
 
-    def _pattern_shares(self, names: Names, features: dict[str, Floats]) -> dict[str, Floats]:
+    def _pattern_shares(
+        self, votes: dict[str, Sparse], features: dict[str, Floats]
+    ) -> dict[str, Floats]:
         """How common each pattern is, and the share of each candidate's children that have it."""
         shares = {}
-        for name, keys in names.patterns().items():
-            count = _sizes(self.index.groups[name].members(keys))[:, None] + 1
+        for name in PATTERNS:
+            count = _sizes(votes[f"has the {name}"])[:, None] + 1
             children = features[f"child has the {name}"] ** 2 * count
             shares[f"names with the {name}"] = np.log(count)
             shares[f"children with the {name}"] = children / np.exp(features["children"])

@@ -1,22 +1,29 @@
 """The MeSH tree as matrices, in which a term's neighbours are quickly found."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from medsift.core.arrays import Floats, Ints, encode, find, matches, offsets_of, owners
+from medsift.core.arrays import Floats, Ints, find, matches, offsets_of, owners, ranges
+from medsift.core.saving import load_model, save_model
 from medsift.ontology.graph import tree_parents
-from medsift.terminology.placement.names import Names, Sparse, incidence, unit
+from medsift.terminology.placement.names import Names, Sparse, affixes, incidence, scaled, unit
 from medsift.text.atoms import uninverted
-from medsift.text.keys import Hashes
-from medsift.text.vectors import View, bundled_vectors, unit_rows
+from medsift.text.keys import Hashes, paired
+from medsift.text.vectors import View, WordVectors, bundled_vectors, unit_rows
 
+KIND, FORMAT_VERSION = "placement index", 1
 VIEWS: tuple[View, ...] = ("topic", "lexical", "usage")
+PATTERNS = ("head", "last two words", "first word", "ending", "family")
 HEADING_WEIGHT = 1.5  # Against all of a descriptor's names together.
-_ROWS_AT_ONCE = 2_000  # Few enough for the processor's cache.
+_NUMBERS_AT_ONCE = 64  # Of each vector. Decoding them whole would take much fresh memory.
+_SPARSE_PARTS = ("data", "indices", "indptr", "shape")
 _TREES = ("B", "C", "D", "E", "G", "FHIJKLMN")  # The last are psychology, society and health care.
 
 
@@ -31,79 +38,173 @@ class Description:
     known: Floats  # Per view: the share of the name that has vectors of its own.
 
 
-class Grouping:
-    """Which descriptors have a name with each key."""
-
-    def __init__(self, keys: Hashes, descriptor: Ints, size: int) -> None:
-        number, firsts = encode(keys)
-        self._keys = keys[firsts]
-        self._order = np.argsort(self._keys)
-        self._members = incidence(number, descriptor, (len(firsts) + 1, size))
-
-    def members(self, keys: Hashes) -> Sparse:
-        """Keys by descriptors. An unknown key takes the last row, which is empty."""
-        place = np.searchsorted(self._keys, keys, sorter=self._order) % len(self._keys)
-        row = self._order[place]
-        return self._members[np.where(self._keys[row] == keys, row, -1)]
-
-
+@dataclass(frozen=True)
 class TreeIndex:
-    """`mesh` has a row per descriptor: `id`, `heading`, `entry_terms` and `tree_numbers`."""
+    """All that is slow to work out from the names. It is bundled, for the bundled MeSH."""
 
-    def __init__(self, mesh: pa.Table) -> None:
-        size = len(mesh)
-        self.ids, self.headings = (mesh[name].combine_chunks() for name in ("id", "heading"))
-        above = tree_parents(mesh)
+    descriptors: pa.Table  # `id` and `heading`.
+    places: pa.Table  # What each descriptor's place in the tree is like.
+    parents: Sparse
+    branches: Sparse
+    vocabulary: pa.Table  # `word`.
+    idf: Floats
+    bags: Sparse  # Descriptors by the words of all their names.
+    heading_words: Sparse
+    sources: Sparse  # Words by the vocabularies of the views, side by side.
+    keys: pa.Table  # `key` and `descriptor`, for each pattern of each name, sorted by key.
+
+    @classmethod
+    def of(cls, mesh: pa.Table) -> Self:
+        """`mesh` has a row per descriptor: `id`, `heading`, `entry_terms` and `tree_numbers`."""
+        size, above = len(mesh), tree_parents(mesh)
         child = owners(np.asarray(above.value_lengths()))
-        self.parents = incidence(child, find(above.flatten(), self.ids), (size, size))
-        self.children = self.parents.T.tocsr()
-        self.branches, self.traits = _places(mesh, self.parents)
+        parents = incidence(child, find(above.flatten(), mesh["id"].combine_chunks()), (size, size))
+        branches, traits = _places(mesh, parents)
 
         written, descriptor = _names(mesh)
         names = Names.of(written)
         named = incidence(descriptor, np.arange(len(names)), (size, len(names)))
-        self._vocabulary = names.words
-        self._idf = _idf(named @ names.bags(np.ones(len(names.words), "f4")))
-        by_name = names.bags(self._idf)
-        self.heading_words = by_name[:size]
-        bags = unit(unit(named @ by_name) + HEADING_WEIGHT * self.heading_words)
-        affixes = bags @ names.affixes()
-        self._affix_idf = sparse.diags_array(_idf(affixes)[:-1])
-        self.by_word, self.by_affix = bags.T.tocsr(), unit(affixes @ self._affix_idf).T.tocsr()
-        self.vectors = _vectors(names, bags, self.heading_words)
-        keys = names.patterns() | {"name": names.phrases.keys().value}
-        self.groups = {name: Grouping(each, descriptor, size) for name, each in keys.items()}
+        idf = _idf(named @ names.bags(np.ones(len(names.words), "f4")))
+        by_name = names.bags(idf)
+        heading_words = by_name[:size]
+        bags = unit(unit(named @ by_name) + HEADING_WEIGHT * heading_words)
+        return cls(
+            descriptors=pa.table({name: mesh[name] for name in ("id", "heading")}),
+            places=pa.table(traits),
+            parents=parents,
+            branches=branches,
+            vocabulary=pa.table({"word": names.words}),
+            idf=idf,
+            bags=bags,
+            heading_words=heading_words,
+            sources=_sources(names.words, heading_words),
+            keys=_keys(names, descriptor),
+        )
+
+    def save(self, path: str | Path) -> None:
+        parts: dict[str, Any] = {}
+        for field in fields(self):
+            part = getattr(self, field.name)
+            if sparse.issparse(part):
+                parts |= {f"{field.name}_{it}": getattr(part, it) for it in _SPARSE_PARTS}
+            else:
+                parts[field.name] = part
+        save_model(path, KIND, FORMAT_VERSION, parts)
+
+    @classmethod
+    def load(cls, path: str | Path) -> Self:
+        parts = load_model(path, KIND, FORMAT_VERSION)
+        for name in {field.name for field in fields(cls)} - set(parts):
+            *arrays, shape = (parts.pop(f"{name}_{it}") for it in _SPARSE_PARTS)
+            parts[name] = sparse.csr_array(tuple(arrays), tuple(shape))
+        return cls(**parts)
 
     def __len__(self) -> int:
-        return len(self.ids)
+        return len(self.descriptors)
+
+    @cached_property
+    def children(self) -> Sparse:
+        return self.parents.T.tocsr()
+
+    @cached_property
+    def traits(self) -> dict[str, Floats]:
+        return {name: self.places[name].to_numpy() for name in self.places.column_names}
+
+    def vectors(self) -> Floats:
+        """A row per descriptor, with the views side by side, each of length one."""
+        views = [bundled_vectors(view) for view in VIEWS]
+        edges = offsets_of(np.array([view.width for view in views]))
+        joined, first = np.empty((len(self), edges[-1]), "f4"), 0
+        for view, part in zip(views, np.split(joined, edges[1:-1], axis=1), strict=True):
+            sources = self.sources[:, first : first + len(view.vocabulary)]
+            unit_rows(_combine(view, self.bags @ sources, part))
+            first += len(view.vocabulary)
+        return joined
+
+    def postings(self) -> tuple[Sparse, Sparse]:
+        """Words by descriptors, and affixes by descriptors. Each column has length one."""
+        return self.bags.T.tocsr(), unit(self._affixes @ self._affix_idf).T.tocsr()
 
     def describe(self, names: Names) -> Description:
-        place = find(names.words, self._vocabulary)
-        bags, shared = names.bags(self._idf[place]), np.flatnonzero(place >= 0)
+        place = find(names.words, self._words)
+        bags, shared = names.bags(self.idf[place]), np.flatnonzero(place >= 0)
         views = [bundled_vectors(view).words(names.words) for view in VIEWS]
         known = np.column_stack([bundled_vectors(view).knows(names.words) for view in VIEWS])
         return Description(
-            words=bags @ incidence(shared, place[shared], (len(place), len(self._vocabulary))),
-            affixes=unit(bags @ names.affixes() @ self._affix_idf),
+            words=bags @ incidence(shared, place[shared], (len(place), len(self._words))),
+            affixes=unit(bags @ affixes(names.words) @ self._affix_idf),
             vectors=np.hstack([unit_rows(bags @ each) for each in views]),
             head_vectors=np.hstack([each[names.word[names.head]] for each in views]),
             known=bags.power(2) @ known.astype("f4"),
         )
 
+    def having(self, pattern: str, keys: Hashes) -> Sparse:
+        """Keys by descriptors: which have a name whose pattern has that key."""
+        known, descriptor = self._keys
+        asked = _marked(pattern, keys)
+        starts = np.searchsorted(known, asked)
+        counts = np.searchsorted(known, asked, "right") - starts
+        found = descriptor[ranges(starts, counts)]
+        parts = np.ones(len(found), "f4"), found, offsets_of(counts).astype("i4")
+        return sparse.csr_array(parts, (len(keys), len(self)))
 
-def _vectors(names: Names, bags: Sparse, headings: Sparse) -> Floats:
-    """Guessing a vector takes time, and is only worth it for the words of headings."""
-    in_heading = np.bincount(headings.indices, minlength=len(names.words)) > 0
-    views = [bundled_vectors(view) for view in VIEWS]
-    edges = offsets_of(np.array([view.width for view in views]))
-    joined = np.empty((bags.shape[0], edges[-1]), "f4")
-    for view, part in zip(views, np.split(joined, edges[1:-1], axis=1), strict=True):
-        used = np.flatnonzero(in_heading | view.knows(names.words))
-        counts, vectors = bags[:, used], view.words(names.words.take(used))
-        for start in range(0, len(part), _ROWS_AT_ONCE):
-            rows = slice(start, start + _ROWS_AT_ONCE)
-            part[rows] = unit_rows(counts[rows] @ vectors)
-    return joined
+    @cached_property
+    def _words(self) -> pa.StringArray:
+        return self.vocabulary["word"].combine_chunks()
+
+    @cached_property
+    def _keys(self) -> tuple[Hashes, Ints]:
+        return self.keys["key"].to_numpy(), self.keys["descriptor"].to_numpy()
+
+    @cached_property
+    def _affixes(self) -> Sparse:
+        return self.bags @ affixes(self._words)
+
+    @cached_property
+    def _affix_idf(self) -> Sparse:
+        return sparse.diags_array(_idf(self._affixes)[:-1])
+
+
+def _sources(words: pa.StringArray, headings: Sparse) -> Sparse:
+    """Each word's vector has length one. Only the words of headings get a guessed one."""
+    in_heading = np.bincount(headings.indices, minlength=len(words)) > 0
+    parts = []
+    for view in map(bundled_vectors, VIEWS):
+        used = np.flatnonzero(in_heading | view.knows(words))
+        rows, unknown, neighbours = view.look_up(words.take(used))
+        entries = [(used[rows >= 0], rows[rows >= 0], np.ones(len(used) - len(unknown), "f4"))]
+        entries += ((used[unknown], *each) for each in neighbours)
+        word, row, weight = map(np.concatenate, zip(*entries, strict=True))
+        places = word.astype("i4"), row.astype("i4")
+        sources: Sparse = sparse.csr_array((weight, places), (len(words), len(view.vocabulary)))
+        sums = _combine(view, sources, np.empty((len(words), view.width), "f4"))
+        parts.append(scaled(sources, np.einsum("ij,ij->i", sums, sums).clip(min=1e-12) ** -0.5))
+    return sparse.hstack(parts, "csr")
+
+
+def _combine(view: WordVectors, weights: Sparse, out: Floats) -> Floats:
+    """For each row of weights over the view's vocabulary, the weighted sum of its vectors."""
+    used = np.flatnonzero(np.bincount(weights.indices))
+    weights = weights[:, used]
+    for start in range(0, view.width, _NUMBERS_AT_ONCE):
+        stop = start + _NUMBERS_AT_ONCE
+        out[:, start:stop] = weights @ view.decode(used, start, stop)
+    return out
+
+
+def _keys(names: Names, descriptor: Ints) -> pa.Table:
+    patterns = names.patterns() | {"name": names.phrases.keys().value}
+    key = np.concatenate([_marked(*each) for each in patterns.items()])
+    owner = np.tile(descriptor.astype("i4"), len(patterns))
+    distinct, number = np.unique(key, return_inverse=True)
+    pairs = incidence(number, owner, (len(distinct), descriptor.max() + 1)).tocoo()
+    return pa.table({"key": distinct[pairs.row], "descriptor": pairs.col})
+
+
+def _marked(pattern: str, keys: Hashes) -> Hashes:
+    """Keys that differ from every other pattern's, cut to 40 bits to keep the file small."""
+    number = np.full(len(keys), (*PATTERNS, "name").index(pattern) << 56)
+    return paired(keys, number) >> np.uint64(24)
 
 
 def _idf(uses: Sparse) -> Floats:

@@ -55,14 +55,6 @@ class Names:
         bags.sum_duplicates()
         return unit(bags)
 
-    def affixes(self) -> Sparse:
-        """Words by their hashed beginnings and endings, which tell -mab from -itis."""
-        long = np.flatnonzero(np.asarray(pc.binary_length(self.words)) > 3)
-        marked = pc.binary_join_element_wise("<", self.words.take(long), ">", "")
-        keys = [Keys.of(pc.utf8_slice_codeunits(marked, *part)).value for part in _AFFIXES]
-        slots = np.concatenate(keys) * np.uint64(BASE) >> np.uint64(64 - AFFIX_BITS)
-        return incidence(np.tile(long, len(keys)), slots, (len(self.words), 1 << AFFIX_BITS))
-
     def patterns(self) -> dict[str, Hashes]:
         """A key per name for each thing that the names of siblings often share."""
         keys, starts, kept = self.phrases.atoms.keys, self.phrases.offsets[:-1], ~self._is_label
@@ -96,6 +88,15 @@ class Names:
     @cached_property
     def _is_label(self) -> Bools:
         return matches(self.words, _LABEL)[self.word]
+
+
+def affixes(words: pa.StringArray) -> Sparse:
+    """Words by their hashed beginnings and endings, which tell -mab from -itis."""
+    long = np.flatnonzero(np.asarray(pc.binary_length(words)) > 3)
+    marked = pc.binary_join_element_wise("<", words.take(long), ">", "")
+    keys = [Keys.of(pc.utf8_slice_codeunits(marked, *part)).value for part in _AFFIXES]
+    slots = np.concatenate(keys) * np.uint64(BASE) >> np.uint64(64 - AFFIX_BITS)
+    return incidence(np.tile(long, len(keys)), slots, (len(words), 1 << AFFIX_BITS))
 
 
 def incidence(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Sparse:

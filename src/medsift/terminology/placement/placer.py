@@ -9,10 +9,9 @@ from typing import Self
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from medsift.core.arrays import Floats, matches, offsets_of
-from medsift.core.bundled import BUNDLED_MESH, DATA
+from medsift.core.bundled import DATA
 from medsift.core.saving import load_model, save_model
 from medsift.terminology.placement.features import Candidates, Projections, Proposer, Terms
 from medsift.terminology.placement.index import TreeIndex
@@ -20,6 +19,7 @@ from medsift.terminology.placement.patterns import KINDS, kinds_of
 from medsift.text.atoms import uninverted
 
 BUNDLED = DATA / "placement.model"
+BUNDLED_TREE = DATA / "placement.index"
 FORMAT_VERSION = 1
 SCHEMA = pa.schema(
     {"row": pa.int32(), "rank": pa.int32(), "id": pa.string(), "name": pa.string()}
@@ -71,12 +71,12 @@ def bundled_model() -> Model:
 
 
 class Placer:
-    """Places terms in one MeSH, a table of `id`, `heading`, `entry_terms` and `tree_numbers`."""
+    """Places terms in one MeSH: its index, or the table that `TreeIndex.of` takes."""
 
-    def __init__(self, mesh: pa.Table, model: Model | None = None) -> None:
+    def __init__(self, mesh: TreeIndex | pa.Table, model: Model | None = None) -> None:
         self._model = model or bundled_model()
-        in_tree = mesh.filter(pc.greater(pc.list_value_length(mesh["tree_numbers"]), 0))
-        self._proposer = Proposer(TreeIndex(in_tree), self._model.projections) if in_tree else None
+        index = index_of(mesh) if isinstance(mesh, pa.Table) else mesh
+        self._proposer = Proposer(index, self._model.projections) if index else None
 
     def place(
         self,
@@ -101,8 +101,7 @@ class Placer:
             columns = [
                 np.repeat(some, best.shape[1]),
                 np.tile(np.arange(best.shape[1]) + 1, len(some)),
-                index.ids.take(descriptor),
-                index.headings.take(descriptor),
+                *index.descriptors.take(descriptor).columns,
                 np.take_along_axis(probability, best, 1).ravel(),
             ]
             tables.append(pa.table(columns, SCHEMA.names).cast(SCHEMA))
@@ -122,7 +121,13 @@ class Placer:
 
 @cache
 def bundled_placer() -> Placer:
-    return Placer(pq.ParquetFile(BUNDLED_MESH).read(use_threads=False))
+    return Placer(TreeIndex.load(BUNDLED_TREE))
+
+
+def index_of(mesh: pa.Table) -> TreeIndex | None:
+    """The index of the descriptors that have a place in the tree, if any has."""
+    in_tree = mesh.filter(pc.greater(pc.list_value_length(mesh["tree_numbers"]), 0))
+    return TreeIndex.of(in_tree) if in_tree else None
 
 
 def in_blocks(
