@@ -1,5 +1,6 @@
 import numpy as np
 import pyarrow as pa
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -45,3 +46,16 @@ def test_strings_are_tested_and_rewritten():
     assert matches(words, r"\d").tolist() == [True, False, False]
     assert among(words, {"cell", "gene"}).tolist() == [False, True, False]
     assert substitute(words, "-", " ").to_pylist() == ["IL 2", "cell", "NF kB"]
+
+
+@pytest.mark.parametrize("kind", ["i4", "i8", "u8"])
+def test_integers_that_share_slots_are_told_apart(kind):
+    """Enough keys, over the whole range of their type, to need several tables."""
+    random, limits = np.random.default_rng(0), np.iinfo(kind)
+    pool = random.integers(limits.min, limits.max, 20_000, kind, endpoint=True)
+    items, known = random.choice(pool, (2, 20_000))
+    first = {key: place for place, key in reversed(list(enumerate(known.tolist())))}
+    assert find(items, known).tolist() == [first.get(item, -1) for item in items.tolist()]
+    numbers, firsts = encode(known)
+    assert firsts.tolist() == sorted(first.values())
+    assert (known[firsts][numbers] == known).all()

@@ -1,12 +1,14 @@
 """Array types, and the ragged-array arithmetic that replaces loops over tokens."""
 
 from collections.abc import Callable, Collection, Iterable
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeGuard
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
+
+from medsift.core.hashing import HashTable
 
 Bools = NDArray[np.bool_]
 Ints = NDArray[np.integer[Any]]
@@ -16,7 +18,9 @@ Column: TypeAlias = pa.Array | pa.ChunkedArray
 
 def offsets_of(lengths: Ints | Bools) -> Ints:
     """Where each of several back-to-back runs starts, then where the last one ends."""
-    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    offsets[1:] = lengths
+    return np.cumsum(offsets, out=offsets)
 
 
 def owners(lengths: Ints) -> Ints:
@@ -27,7 +31,9 @@ def owners(lengths: Ints) -> Ints:
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """Every `range(start, start + length)`, joined end to end."""
     offsets = offsets_of(lengths)
-    return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+    places = np.repeat(starts - offsets[:-1], lengths)
+    places += np.arange(offsets[-1])
+    return places
 
 
 def any_of(codes: Ints, chosen: Iterable[int]) -> Bools:
@@ -40,6 +46,8 @@ def any_of(codes: Ints, chosen: Iterable[int]) -> Bools:
 
 def find(items: Ints | Column, known: Ints | Column) -> Ints:
     """The first place of each item in `known`, or -1."""
+    if _are_integers(items) and _are_integers(known):
+        return HashTable(known).find(items)
     value_set = pa.array(known) if isinstance(known, np.ndarray) else known
     return np.array(pc.index_in(items, value_set).fill_null(-1))
 
@@ -58,8 +66,15 @@ def among(strings: pa.StringArray, chosen: Collection[str]) -> Bools:
 
 def encode(items: Ints) -> tuple[Ints, Ints]:
     """Number the distinct items as they first appear: each item's number, and each first place."""
-    numbers: Ints = pc.dictionary_encode(items).indices.to_numpy()
-    return numbers, np.flatnonzero(np.diff(np.maximum.accumulate(numbers), prepend=-1))
+    places = HashTable(items).firsts if _are_integers(items) else find(items, items)
+    firsts = np.flatnonzero(places == np.arange(len(places), dtype=np.int32))
+    numbers = np.empty(len(places), np.int32)
+    numbers[firsts] = np.arange(len(firsts))
+    return numbers.take(places), firsts
+
+
+def _are_integers(items: Ints | Column) -> TypeGuard[Ints]:
+    return isinstance(items, np.ndarray) and items.dtype.kind in "iu"
 
 
 def rewrite(
