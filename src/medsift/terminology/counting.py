@@ -26,6 +26,7 @@ from medsift.annotation.terms.settings import TermSettings
 from medsift.core.accounting import Tally
 from medsift.core.arrays import Bools, Ints, find
 from medsift.core.database import connect
+from medsift.core.hashing import HashTable
 from medsift.core.parallel import map_in_threads
 from medsift.core.progress import progress
 from medsift.core.tables import append
@@ -36,11 +37,11 @@ from medsift.terminology.occurrences import (
     COUNTS,
     BestExamples,
     Examples,
+    TermRows,
     count_uses,
     find_examples,
     find_uses,
     letter_sums,
-    term_rows,
     trends,
 )
 from medsift.terminology.placement.patterns import find_kinds
@@ -104,11 +105,12 @@ def count_terms(
     documents, by_year[0] = int(by_year.sum()), 0
     least = settings.min_frequency or default_min_frequency(documents)
     with connect(workers, scratch) as database:
-        acronyms = build_lexicon(database, shards, partial(usual_senses, mesh, background), tally)
+        usual = partial(usual_senses, mesh, background)
+        acronyms = build_lexicon(database, shards, usual, tally, workers)
     with TemporaryDirectory(prefix=".keys-", dir=scratch) as folder:
         passes = _Passes(shards, Glossary.of(acronyms), Path(folder), workers)
         frequent = passes.frequent(mesh, background, least)
-        forms = passes.written(_may_be_terms(frequent))
+        forms = passes.written(HashTable(_may_be_terms(frequent)))
         selection = select_terms(forms, frequent, mesh, background, least, settings.variants)
         del forms
         counts, examples, kinds = passes.occurrences(selection)
@@ -147,10 +149,10 @@ class _Passes:
                 append(database, "counts", counts)
             return database.sql(_FREQUENT, params={"least": least}).to_arrow_table()
 
-    def written(self, keys: Hashes) -> pa.Table:
+    def written(self, keys: HashTable) -> pa.Table:
         with self._database() as database:
             for forms in self._each(
-                "spelling terms", lambda it: it.written(find(it.key, keys) >= 0)
+                "spelling terms", lambda it: it.written(keys.find(it.key) >= 0)
             ):
                 append(database, "written", forms)
             written = database.sql(WRITTEN_FORMS).to_arrow_table()
@@ -161,7 +163,9 @@ class _Passes:
         counts: dict[str, Ints] = {name: np.zeros(len(names), np.int64) for name in COUNTS}
         examples, kinds = BestExamples.for_terms(len(names)), []
         is_phrase = np.append(count_words(names) > 1, False)
-        count = partial(_count_shard, selection, letter_sums(names), is_phrase)
+        count = partial(
+            _count_shard, selection, TermRows.of(selection.keys), letter_sums(names), is_phrase
+        )
         with self._database() as database:
             for found in self._each("counting terms", count):
                 for name in COUNTS:
@@ -228,9 +232,9 @@ class _ShardCounts(NamedTuple):
 
 
 def _count_shard(
-    selection: Selection, spellings: Hashes, is_phrase: Bools, reading: Reading
+    selection: Selection, rows: TermRows, spellings: Hashes, is_phrase: Bools, reading: Reading
 ) -> _ShardCounts:
-    row, tokens = term_rows(reading, selection.keys), reading.shard.tokens
+    row, tokens = rows.of_forms(reading), reading.shard.tokens
     uses = find_uses(reading, row)
     # A term goes by its row, and any other candidate by its key.
     term = np.where(row >= 0, row.astype(np.uint64), reading.key)

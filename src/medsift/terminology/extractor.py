@@ -22,7 +22,7 @@ from medsift.ontology.thesaurus import Thesaurus, bundled_mesh
 from medsift.terminology.background import Background, bundled_background
 from medsift.terminology.counting import Counted, count_terms
 from medsift.terminology.forms import Reading
-from medsift.terminology.occurrences import find_uses, term_rows
+from medsift.terminology.occurrences import TermRows, find_uses
 from medsift.terminology.placement.placer import Placer, bundled_placer
 from medsift.terminology.scoring import score_terms
 from medsift.text import spans
@@ -89,9 +89,8 @@ class TermExtractor:
         With `nested`, all occurrences, and a column `nested` that marks the inner ones.
         """
         reading = Reading.of(shard, Glossary.of(self.acronyms_))
-        uses = find_uses(reading, term_rows(reading, self.keys_))
+        uses = find_uses(reading, TermRows.of(self.keys_).of_forms(reading))
         shown = np.flatnonzero((uses.row < len(self.terms_)) & (uses.alone | nested))
-        shown = shown[np.argsort((uses.first[shown].astype(np.int64) << 32) - uses.stop[shown])]
         ids, types = self.terms_.select(["term", "type"]).take(uses.row[shown]).columns
         found = spans.make_spans(
             shard.tokens, uses.first[shown], uses.stop[shown], "term", ids, types

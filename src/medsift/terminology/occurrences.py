@@ -1,13 +1,15 @@
 """The occurrences of the listed terms, and what the table says of them: counts, trend, example."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from medsift.annotation.terms.runs import Context, Kind, is_in
-from medsift.core.arrays import Bools, Floats, Ints, encode, find, offsets_of, ranges
+from medsift.core.arrays import Bools, Floats, Ints, encode, ranges
+from medsift.core.hashing import HashTable
 from medsift.terminology.forms import Reading
 from medsift.text.keys import BASE, Hashes, Keys
 from medsift.text.tokens import Tokens
@@ -32,7 +34,7 @@ _LETTERS = np.cumprod(np.full(256, BASE, np.uint64)) * (np.arange(256) != ord(" 
 
 
 class Uses(NamedTuple):
-    """Occurrences of terms in one shard, by term and then in text order."""
+    """Occurrences of terms in one shard, in text order and the longest first."""
 
     row: Ints
     first: Ints
@@ -42,53 +44,65 @@ class Uses(NamedTuple):
     alone: Bools  # No longer term covers or cuts it.
 
 
-def term_rows(reading: Reading, keys: pa.Table) -> Ints:
-    """Each form's term, or -1. `keys` is as `Selection.keys`."""
-    place = find(reading.key, keys["key"].to_numpy())
-    is_unit = np.append(keys["is_unit"].to_numpy(), False)
-    place[(reading.kind == Kind.LINKED.value) & ~is_unit.take(place)] = -1
-    return np.append(keys["row"].to_numpy(), np.int32(-1)).take(place)
+class TermRows(NamedTuple):
+    """`Selection.keys`, ready for look-ups. The last item of each array is for keys not found."""
+
+    keys: HashTable
+    row: Ints
+    is_unit: Bools
+
+    @classmethod
+    def of(cls, keys: pa.Table) -> "TermRows":
+        key, row, is_unit = (keys[name].to_numpy() for name in ("key", "row", "is_unit"))
+        return cls(HashTable(key), np.append(row, np.int32(-1)), np.append(is_unit, False))
+
+    def of_forms(self, reading: Reading) -> Ints:
+        """Each form's term, or -1."""
+        place = self.keys.find(reading.key)
+        place[(reading.kind == Kind.LINKED.value) & ~self.is_unit.take(place)] = -1
+        return self.row.take(place)
 
 
 def find_uses(reading: Reading, row: Ints) -> Uses:
     """`row` is each form's term, or -1."""
     found = reading.occurrences(row >= 0)
-    term = row.take(found.form)
-    order = np.argsort(found.first.astype(np.int64) * _LENGTHS - found.length, kind="stable")
-    # Sorting numbers that carry their place in the low bits is far quicker than `argsort`.
-    by_term = np.sort(term.take(order).astype(np.int64) << 32 | np.arange(len(term)))
-    order = order.take(by_term & (2**32 - 1))
-    found, term = found.take(order), term.take(order)
-    first, stop, kind = found.first, found.first + found.length, reading.kind.take(found.form)
+    found = found.take(np.argsort(found.first * np.int64(_LENGTHS) - found.length, kind="stable"))
+    term, kind = row.take(found.form), reading.kind.take(found.form)
+    first = found.first.astype(np.intp)
+    stop = first + found.length
 
     is_reworded = kind == Kind.REWORDED.value
-    bridges = ~is_reworded & (kind != Kind.PLAIN.value)
+    is_bridge = ~is_reworded & (kind != Kind.PLAIN.value)
+    bridges, reworded = np.flatnonzero(is_bridge), np.flatnonzero(is_reworded)
     within = np.zeros(len(reading.shard.tokens) + 1, bool)  # A cut here would split a bridge.
-    within[ranges(first[bridges] + 1, found.length[bridges] - 1)] = True
+    within[ranges(first.take(bridges) + 1, found.length.take(bridges) - 1)] = True
     # "quality of life" is no rewording of "life quality".
     counts = ~is_reworded
-    seen = offsets_of(within)
-    counts[is_reworded] = seen[stop[is_reworded]] == seen[first[is_reworded] + 1]
+    before = partial(np.searchsorted, np.flatnonzero(within))
+    counts[reworded] = before(stop.take(reworded)) == before(first.take(reworded) + 1)
+
     # "COVID-19 infection" is one use of COVID-19, not two.
-    place = term.astype(np.int64) << 32
-    reached = np.maximum.accumulate((place | stop) * counts)
-    counts[1:] &= (place | stop)[1:] > reached[:-1]
+    order = _by_term(term)
+    reach = ((term.astype(np.int64) << 32 | stop) * counts).take(order)
+    counts[order[1:][reach[1:] <= np.maximum.accumulate(reach)[:-1]]] = False
 
     # Neither "poor quality" nor "life scores" stands alone in "poor quality of life scores".
-    free = counts & ~is_reworded & (bridges | ~(within[first] | within[stop]))
-    alone = free & ~_covered(first, stop, free, len(within))
+    free = counts & ~is_reworded & (is_bridge | ~(within.take(first) | within.take(stop)))
+    alone = free & ~_covered(first, stop, free)
     columns = (term, first, stop, found.context, found.form, alone)
     counted = np.flatnonzero(counts)
     return Uses._make(column.take(counted) for column in columns)
 
 
-def _covered(first: Ints, stop: Ints, covers: Bools, tokens: int) -> Bools:
-    """Which ranges of tokens lie within a longer one of those that cover."""
-    reach = np.zeros(tokens + 1, stop.dtype)  # One place on: the furthest stop from here.
-    long = np.flatnonzero(covers & (stop - first > 1))
-    np.maximum.at(reach, first.take(long) + np.intp(1), stop.take(long))
-    from_before = np.maximum.accumulate(reach).take(first)
-    return np.logical_or(from_before >= stop, reach.take(first + 1) > stop)
+def _by_term(row: Ints) -> Ints:
+    """A stable `argsort`. Sorting numbers that carry their place in the low bits is far quicker."""
+    return np.sort(row.astype(np.int64) << 32 | np.arange(len(row))) & (2**32 - 1)
+
+
+def _covered(first: Ints, stop: Ints, covers: Bools) -> Bools:
+    """Which ranges of tokens, ordered as `Uses`, lie within a longer one of those that cover."""
+    reach = stop * _LENGTHS + (stop - first)
+    return np.greater(np.maximum.accumulate(reach * covers), reach)
 
 
 def count_uses(reading: Reading, uses: Uses, is_name: Bools) -> tuple[Ints, dict[str, Ints]]:
@@ -96,25 +110,24 @@ def count_uses(reading: Reading, uses: Uses, is_name: Bools) -> tuple[Ints, dict
 
     A term `is_name` if MeSH has it or an acronym stands for it.
     """
-    document = reading.shard.tokens.document.take(uses.first)
-    opens_term = np.diff(uses.row, prepend=-1) != 0
-    opens_document = opens_term | (np.diff(document, prepend=-1) != 0)
+    order = _by_term(uses.row)
+    row, context = uses.row.take(order), uses.context.take(order)
+    document = reading.shard.tokens.document.take(uses.first).take(order)
+    opens_term = np.diff(row, prepend=np.int32(-1)) != 0
+    opens_document = opens_term | (np.diff(document, prepend=np.int32(-1)) != 0)
     years = reading.shard.years.astype(np.int16).take(document) * opens_document
     columns = {
-        "frequency": np.ones(len(document), bool),
         "documents": opens_document,
-        "alone": uses.alone,
-        "in_name": _covered(
-            uses.first, uses.stop, is_name.take(uses.row), len(reading.shard.tokens)
-        ),
-        "reworded": reading.kind.take(uses.form) == Kind.REWORDED.value,
+        "alone": uses.alone.take(order),
+        "in_name": _covered(uses.first, uses.stop, is_name.take(uses.row)).take(order),
+        "reworded": (reading.kind.take(uses.form) == Kind.REWORDED.value).take(order),
         "dated": years > 0,
         "year_sum": years,
-        **{name: is_in(uses.context, flags) for name, flags in CONTEXTS.items()},
+        **{name: is_in(context, flags) for name, flags in CONTEXTS.items()},
     }
     firsts = np.flatnonzero(opens_term)
     counts = {name: np.add.reduceat(each, firsts, dtype=np.int32) for name, each in columns.items()}
-    return uses.row.take(firsts), counts
+    return row.take(firsts), counts | {"frequency": np.diff(firsts, append=len(row))}
 
 
 class Examples(NamedTuple):
@@ -162,12 +175,10 @@ def find_examples(reading: Reading, uses: Uses, spellings: Hashes) -> Examples:
     ties = hashes >> 26 << 20 | ids >> 44 | 1
     merit = rank.astype(np.uint64) << 58 | ties.take(sentence)
 
-    firsts = np.flatnonzero(np.diff(row, prepend=-1))
-    is_best = merit == np.repeat(
-        np.maximum.reduceat(merit, firsts), np.diff(firsts, append=len(row))
-    )
-    best = np.flatnonzero(is_best)
-    best = best[np.diff(row[best], prepend=-1) != 0]
+    highest = np.zeros(len(spellings), np.uint64)
+    np.maximum.at(highest, row, merit)
+    best = np.flatnonzero(merit == highest.take(row))
+    best = best.take(encode(row.take(best))[1])
     return Examples(
         row[best],
         merit[best],

@@ -11,12 +11,23 @@ no plural.
 import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from medsift.core.arrays import Bools, Ints, find, matches, offsets_of, ranges, rewrite, substitute
+from medsift.core.arrays import (
+    Bools,
+    Ints,
+    find,
+    matches,
+    offsets_of,
+    owners,
+    ranges,
+    rewrite,
+    substitute,
+)
 from medsift.text import plurals
 from medsift.text.keys import Keys
 from medsift.text.spelling import americanise
@@ -69,6 +80,11 @@ class Atoms:
         atoms = cls(spellings, atom, keys, atom_linked, offsets)
         atoms._read_roman_numerals()
         return atoms
+
+    @cached_property
+    def word(self) -> Ints:
+        """Per atom: the place of its word."""
+        return owners(np.diff(self.offsets))
 
     def matching(self, pattern: str) -> Bools:
         """Per atom: its spelling matches."""

@@ -60,15 +60,20 @@ class Keys:
 
     @cached_property
     def _running(self) -> tuple[Hashes, Hashes, Ints]:
-        lengths = np.append(np.int32(0), self.length)
-        shift, unshift = (np.cumprod(_powers(base, lengths)) for base in (BASE, INVERSE))
-        return _running_sum(self.value * shift[:-1]), unshift, np.cumsum(lengths, dtype=np.int32)
+        lengths = np.append(np.intp(0), self.length)
+        shift, unshift = (_powers(base, lengths) for base in (BASE, INVERSE))
+        for powers in (shift, unshift):
+            np.cumprod(powers, out=powers)
+        shift[:-1] *= self.value
+        return _running_sum(shift[:-1]), unshift, np.cumsum(lengths).astype(np.int32)
 
 
 def paired(first: Hashes, second: Hashes | Ints) -> Hashes:
     """One hash for two things. It no longer joins."""
-    mixed = (first ^ (first >> np.uint64(31))) * np.uint64(BASE)
-    return mixed + second.astype(np.uint64, copy=False)
+    mixed = first >> np.uint64(31)
+    mixed ^= first
+    mixed *= np.uint64(BASE)
+    return np.add(mixed, second, out=mixed, dtype=np.uint64, casting="unsafe")
 
 
 def _powers(base: int, exponents: Ints) -> Hashes:

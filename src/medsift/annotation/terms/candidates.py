@@ -30,6 +30,7 @@ from medsift.core.arrays import (
     find,
     matches,
     offsets_of,
+    owners,
     ranges,
 )
 from medsift.text.atoms import Phrases
@@ -149,18 +150,20 @@ def find_candidates(
     runs = Runs.of(tokens, settings)
     acronyms = Acronyms.of(definitions, settings.variants)
     defined = acronyms.in_documents()
-    document = np.repeat(tokens.document.take(runs.position), np.diff(runs.atoms.offsets))
+    document = tokens.document.take(runs.position).take(runs.atoms.word)
     sites = find_sites(runs.atoms, document, defined)
 
     starts, stops = _find_plain(runs, settings.max_words)
     linked, *reworded = others = _find_others(runs, settings)
     sizes = [len(starts), *(len(each.starts) for each in others)]
-    way = np.repeat(np.arange(len(sizes), dtype=np.uint8), sizes)
     starts = np.concatenate([starts, *(each.starts for each in others)])
     stops = np.concatenate([stops, *(each.stops for each in others)])
     readings, has_site = _readings(runs, sites, defined)
-    form, example = encode(paired(readings.join(starts, stops).value, _links(runs, way, others)))
-    kind = np.array([Kind.PLAIN, Kind.LINKED, *[Kind.REWORDED] * len(reworded)], np.uint8)[way]
+    written = readings.join(starts, stops).value
+    written[sizes[0] :] = paired(written[sizes[0] :], _links(runs, others))
+    form, example = encode(written)
+    kinds = [Kind.PLAIN, Kind.LINKED, *[Kind.REWORDED] * len(reworded)]
+    kind = np.repeat(np.array(kinds, np.uint8), sizes)
 
     plain, other = np.split(example, [np.searchsorted(example, sizes[0])])
     parts = np.concatenate(
@@ -192,7 +195,7 @@ def find_candidates(
         occurrences,
         forms,
         Nesting._make(map(np.concatenate, zip(*pairs, strict=True))),
-        OpenForms(is_open.astype(np.int32), parts[is_open].ravel(), atoms),
+        OpenForms(is_open.astype(np.int32), parts.take(is_open, axis=0).ravel(), atoms),
         sites,
         acronyms,
         Acronyms.of(species, settings.variants),
@@ -208,10 +211,11 @@ def _find_plain(runs: Runs, max_words: int) -> tuple[Ints, Ints]:
     fits[:, 0] = opens & closes & is_name.take(runs.tokens.word.take(runs.position))
     starts = np.flatnonzero(opens)
     for extra in range(1, max_words):
-        starts = starts[runs.linked[starts + extra]]
-        fits[starts, extra] = closes[starts + extra]
-    starts, extras = np.divmod(np.flatnonzero(fits), max_words)
-    stops = starts + extras + 1
+        starts = starts.compress(runs.linked[extra:].take(starts))
+        fits[starts, extra] = closes[extra:].take(starts)
+    cells = np.flatnonzero(fits)
+    starts = cells // max_words
+    stops = cells - starts * (max_words - 1) + 1
     if (prepositions := runs.role == Role.PREPOSITION.value).any():
         seen = offsets_of(prepositions)
         at_most_one = seen[stops] - seen[starts] <= 1
@@ -239,7 +243,7 @@ def _readings(runs: Runs, sites: Sites, defined: Hashes) -> tuple[Keys, Bools]:
     sizes = sites.stop - sites.start
     within = ranges(np.zeros_like(sizes), sizes)
     atom = np.repeat(sites.start, sizes) + within
-    member = np.repeat(np.arange(len(runs.role)), np.diff(atoms.offsets)).take(atom)
+    member = atoms.word.take(atom)
     has_site = np.zeros(len(runs.role), bool)
     has_site[member] = True
 
@@ -254,14 +258,13 @@ def _as_written(tokens: Tokens, places: Ints) -> Ints:
     return np.asarray(2 * tokens.word.take(places) + tokens.spaced.take(places) + 1)
 
 
-def _links(runs: Runs, way: Ints, others: list[Phrase]) -> Hashes:
-    """Per candidate: how it was found, and where and by which words its two runs are joined."""
+def _links(runs: Runs, others: list[Phrase]) -> Hashes:
+    """Per phrase: how it was found, and where and by which words its two runs are joined."""
     starts, middles = (np.concatenate([each[at] for each in others]) for at in (0, 1))
-    marks = way.astype(np.uint64)
-    joined = marks[len(marks) - len(starts) :]
-    joined[:] = paired(joined, middles - starts)
+    way = owners(np.array([len(each.starts) for each in others])) + 1
+    marks = paired(way.astype(np.uint64), middles - starts)
     for places in (runs.position[middles - 1] + 1, runs.position[middles] - 1):
-        joined[:] = paired(joined, _as_written(runs.tokens, places))
+        marks = paired(marks, _as_written(runs.tokens, places))
     return marks
 
 
@@ -281,12 +284,13 @@ def _join(atoms: Keys, parts: Ints) -> Hashes:
 def _nested(starts: Ints, stops: Ints, form: Ints, examples: Ints) -> Nesting:
     """The forms within the example of each, among ranges that are in order of start."""
     outer = examples[(examples >= 0) & (examples < len(form))]
-    outer = outer[stops[outer] - starts[outer] > 1]
+    outer = outer.compress(stops.take(outer) - starts.take(outer) > 1)
     first_at = offsets_of(np.bincount(starts, minlength=int(stops.max(initial=0))))
-    counts = first_at[stops[outer]] - first_at[starts[outer]]
-    inner, outer = ranges(first_at[starts[outer]], counts), np.repeat(outer, counts)
-    nested = (stops.take(inner) <= stops.take(outer)) & (inner != outer)
-    return Nesting(form.take(outer[nested]), form.take(inner[nested]))
+    first = first_at.take(starts.take(outer))
+    counts = first_at.take(stops.take(outer)) - first
+    inner, outer = ranges(first, counts), np.repeat(outer, counts)
+    nested = np.flatnonzero((stops.take(inner) <= stops.take(outer)) & (inner != outer))
+    return Nesting(form.take(outer.take(nested)), form.take(inner.take(nested)))
 
 
 def _with_long_forms(

@@ -39,8 +39,8 @@ class Sites(NamedTuple):
     short: Hashes
     document: Ints  # -1 before a number: a document that defines CD says nothing of CD4.
 
-    def take(self, which: Bools | Ints) -> "Sites":
-        return Sites._make(column[which] for column in self)
+    def take(self, places: Ints) -> "Sites":
+        return Sites._make(column.take(places) for column in self)
 
 
 @dataclass(frozen=True)
@@ -140,7 +140,7 @@ def _short_keys(atoms: Atoms, starts: Ints, stops: Ints) -> Hashes:
     short = atoms.keys.join(starts, stops).value
     first = atoms.atom[starts]
     word = np.flatnonzero((stops - starts == 1) & matches(atoms.spellings, _WORD).take(first))
-    short[word] = ~Keys.of(atoms.spellings).value[first[word]]
+    short[word] = ~Keys.of(atoms.spellings).value.take(first.take(word))
     return short
 
 
@@ -158,12 +158,14 @@ def find_sites(atoms: Atoms, document: Ints, defined: Hashes | None = None) -> S
     # Most atoms are plain words too long to be short forms.
     opening = [np.flatnonzero(~atoms.matching("^([A-Za-z][a-z]{5,} ?|)$"))]
     for length in range(1, MAX_ATOMS):
-        opening.append(opening[-1][goes_on[opening[-1] + length]])
-    start = np.concatenate(opening).astype(np.int32)
+        opening.append(opening[-1].compress(goes_on[length:].take(opening[-1])))
+    start = np.concatenate(opening)
     stop = start + 1 + owners(np.array([len(each) for each in opening]))
     before_number = np.append(atoms.matching(r"^\d"), False) & ~opens_word
-    owner = np.where(before_number[stop], -1, document[start]).astype(np.int32)
-    sites = Sites(start, stop, _short_keys(atoms, start, stop), owner)
+    owner = np.where(before_number.take(stop), -1, document.take(start)).astype(np.int32)
+    sites = Sites(
+        start.astype(np.int32), stop.astype(np.int32), _short_keys(atoms, start, stop), owner
+    )
     if defined is None:
         return sites
     symbols = offsets_of(atoms.matching(r"[A-Z\d]"))

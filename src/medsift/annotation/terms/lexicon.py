@@ -5,6 +5,7 @@ it could mean something else. One abstract's "atypical pneumonia (ATP)" says not
 """
 
 from collections.abc import Callable, Iterable
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -15,6 +16,7 @@ from medsift.annotation.terms.candidates import Shard
 from medsift.annotation.terms.glossary import NESTING, Acronyms, Glossary
 from medsift.core.accounting import Tally
 from medsift.core.arrays import Bools, Ints, encode
+from medsift.core.parallel import map_in_threads
 from medsift.core.tables import append
 from medsift.text.keys import Hashes, paired
 
@@ -76,22 +78,30 @@ _UNAMBIGUOUS = f"""
 
 
 def build_lexicon(
-    database: DuckDBPyConnection, shards: Iterable[Shard], usual_sense: UsualSense, tally: Tally
+    database: DuckDBPyConnection,
+    shards: Iterable[Shard],
+    usual_sense: UsualSense,
+    tally: Tally,
+    workers: int = 1,
 ) -> pa.Table:
     """The short forms that can be trusted to mean one thing: `short`, `long` and their keys."""
-    for shard in shards:
-        append(database, "sites", _uses(shard))
+
+    def evidence(shard: Shard) -> tuple[pa.Table, pa.Table]:
         parts = shard.candidates.definitions, shard.candidates.species
         votes = [_votes(each, shard.keep, usual_sense) for each in parts]
-        append(database, "definitions", pa.concat_tables(votes))
+        return _uses(shard), pa.concat_tables(votes)
+
+    for uses, votes in map_in_threads(evidence, shards, workers):
+        append(database, "sites", uses)
+        append(database, "definitions", votes)
     database.execute(_PAIRS)
     lexicon = database.sql(_UNAMBIGUOUS).to_arrow_table()
     # "IL-2 receptor" and "interleukin 2 receptor" become one sense once IL-2 is known.
     for _ in range(NESTING):
-        glossary = Glossary.of(lexicon)
+        spell_out = partial(_spelt_out, Glossary.of(lexicon))
         database.execute("TRUNCATE nested")
-        for shard in shards:
-            append(database, "nested", _spelt_out(shard, glossary))
+        for nested in map_in_threads(spell_out, shards, workers):
+            append(database, "nested", nested)
         lexicon = database.sql(_UNAMBIGUOUS).to_arrow_table()
     [(shorts,)] = database.sql("SELECT count(DISTINCT short_key) FROM pairs").fetchall()
     tally.keep("short forms", len(lexicon))
@@ -119,7 +129,7 @@ def _votes(acronyms: Acronyms, keep: Bools, usual_sense: UsualSense) -> pa.Table
     return pa.table(columns | {"usual": usual, "concept": concept}).filter(counts)
 
 
-def _spelt_out(shard: Shard, glossary: Glossary) -> pa.Table:
+def _spelt_out(glossary: Glossary, shard: Shard) -> pa.Table:
     """The long forms that hold a short form of the glossary, with their keys before and after."""
     acronyms = shard.candidates.definitions
     literal, long = acronyms.long_keys().value, acronyms.long_keys(glossary)

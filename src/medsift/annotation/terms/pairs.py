@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from medsift.annotation.terms.roles import CLOSING, Role
 from medsift.annotation.terms.runs import Phrase, Runs
-from medsift.core.arrays import Bools, Ints, among, any_of, find, matches, offsets_of
+from medsift.core.arrays import Bools, Ints, among, any_of, encode, find, matches, offsets_of
 from medsift.text.tags import has_tag
 
 LINKS = ("of", "and", "in", "to", "at", "against")
@@ -39,7 +39,7 @@ class Pairs:
 
     def __getitem__(self, which: Bools | Ints) -> "Pairs":
         which = np.flatnonzero(which) if which.dtype == bool else which
-        return Pairs(self.left[which], self.right[which], self.stop[which])
+        return Pairs(self.left.take(which), self.right.take(which), self.stop.take(which))
 
     def joined_by(self, runs: Runs, words: Collection[str], articles: bool = False) -> "Pairs":
         tokens = runs.tokens
@@ -51,7 +51,8 @@ class Pairs:
 
     def read_as(self, *atoms: Ints) -> Phrase:
         parts = np.zeros((len(self.left), 6), np.int32)
-        parts[:, : len(atoms)] = np.transpose(atoms)
+        for column, places in enumerate(atoms):
+            parts[:, column] = places
         return Phrase(self.left, self.right, self.stop, parts)
 
 
@@ -94,7 +95,7 @@ def read_plainly(runs: Runs, starts: Ints, stops: Ints, variants: bool) -> Ints:
     """The parts of ranges within one run. Where runs hold "of", it turns the phrase round."""
     atoms = runs.atoms.offsets
     parts = Pairs(starts, stops, stops).read_as(atoms[starts], atoms[stops]).parts
-    of = np.flatnonzero(runs.role == Role.PREPOSITION)
+    of = np.flatnonzero(runs.role == Role.PREPOSITION.value)
     of = of[_matches(runs, of, "^of$") & variants]
     if len(of):
         seen = offsets_of(np.bincount(of, minlength=len(runs.role)))
@@ -147,4 +148,6 @@ def _atoms(runs: Runs, pairs: Pairs) -> tuple[Ints, Ints, Ints]:
 
 
 def _matches(runs: Runs, member: Ints, pattern: str) -> Bools:
-    return matches(runs.tokens.words.take(runs.tokens.word[runs.position[member]]), pattern)
+    word = runs.tokens.word.take(runs.position.take(member))
+    number, first = encode(word)
+    return matches(runs.tokens.words.take(word.take(first)), pattern).take(number)
