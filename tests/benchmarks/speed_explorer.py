@@ -3,7 +3,6 @@
 import json
 import subprocess
 import sys
-import time
 from pathlib import Path
 from statistics import median
 
@@ -85,13 +84,20 @@ def _multiplied(inputs, top, folder, copies):
 
 
 def _browse(index):
-    """Seconds until each view is complete. Each starts from a page that has loaded nothing else."""
+    """The CPU seconds of all the browser's processes until each view is complete.
+
+    Each view starts from a page that has loaded nothing else.
+    """
+
+    def used():
+        processes = session.send("SystemInfo.getProcessInfo")["processInfo"]
+        return sum(process["cpuTime"] for process in processes)
 
     def timed(action, *arguments):
-        start = time.perf_counter()
+        start = used()
         action(*arguments)
         settle(page, patience=600)
-        return time.perf_counter() - start
+        return used() - start
 
     def fresh(action, *arguments):
         page.goto("about:blank")
@@ -99,7 +105,7 @@ def _browse(index):
         return timed(action, *arguments)
 
     with chromium() as browser:
-        page = browser.new_page(offline=True)
+        page, session = browser.new_page(offline=True), browser.new_browser_cdp_session()
         figures = {"first page": timed(page.goto, index.as_uri())}
         searches = [fresh(page.fill, "#search", query) for query in QUERIES]
         figures |= {"median search": median(searches), "slowest search": max(searches)}
