@@ -110,7 +110,8 @@ def test_remote_input_is_fetched_once_and_the_key_is_never_saved(tmp_path, serve
 
 def test_the_workflow_starts_without_the_heavy_libraries(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
-    lines = snakemake(tmp_path, "-n").splitlines()
+    (tmp_path / "a.xml").write_bytes(ARTICLES)
+    lines = snakemake(tmp_path, "-n", study={"corpus": "a.xml"}).splitlines()
     imported = {line.rpartition("| ")[2].strip() for line in lines}
     assert "medsift.settings" in imported
     assert not imported & {"pandas", "pyarrow", "sklearn", "matplotlib", "duckdb", "nltk"}

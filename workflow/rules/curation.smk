@@ -19,26 +19,6 @@ if HAS_RANKINGS:
     TALLIES.append("results/accounting/rank_genes.parquet")
 
 
-def earlier_queue():
-    if not CATALOGUE.since:
-        return None
-    path = Path(CATALOGUE.since).expanduser() / "genes/go_suggestions.parquet"
-    with one_message():
-        if not path.is_file() or path.resolve() == Path(QUEUE[1]).resolve():
-            problem = f"{CATALOGUE.since} is not an earlier run's results with GO suggestions"
-            fix = "Copy results/ elsewhere after a run of `curation`, and name the copy"
-            raise InputError("setting `genes.since`", problem, fix)
-    return str(path)
-
-
-def needs_question(wildcards):
-    if not HAS_RANKINGS:
-        with one_message():
-            fix = "Add `genes.phrases` or `genes.lists` to the study, or ask for another target"
-            raise InputError("target `rankings`", "it needs a phrase or a list", fix)
-    return STUDY
-
-
 rule curation:
     input:
         needs("genes.labels"),

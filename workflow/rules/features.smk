@@ -5,18 +5,6 @@ Writes a gene matrix and a vocabulary per feature set under results/features/, a
 abstract under results/work/genes/counts/.
 """
 
-
-def labels_are_go():
-    """Whether the labels are annotations to all of GO, and not a table of the user's classes."""
-    from medsift.io.fetch.sources import is_remote
-    from medsift.io.readers.gene_labels import LAYOUTS
-    from medsift.io.readers.gene_tables import find_layout
-
-    path = Path(locate(CATALOGUE.labels))
-    with one_message():
-        return is_remote(CATALOGUE.labels) or bool(find_layout(path, LAYOUTS))
-
-
 HAS_OWN_LABELS = bool(CATALOGUE.labels) and not labels_are_go()
 # Without an ontology, even GO's terms are plain labels, and each is a class.
 HAS_EXPERIMENT = HAS_OWN_LABELS or bool(

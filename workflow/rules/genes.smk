@@ -33,14 +33,6 @@ if HAS_SUGGESTIONS:
     RESULTS += multiext("results/genes/telling_terms", ".tsv", ".parquet")
 
 
-def needs_classes(wildcards):
-    if CATALOGUE.labels and not HAS_EXPERIMENT:
-        with one_message():
-            fix = "List some GO ids there, or ask for the target `curation`, which needs none"
-            raise InputError("setting `genes.classes`", "this target needs it", fix)
-    return []
-
-
 rule genes:
     input:
         needs("genes.labels"),
