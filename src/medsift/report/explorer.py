@@ -121,7 +121,10 @@ _TABLES = {
         Layout("SELECT entity AS key, document FROM found ORDER BY ALL", size=131072),
     ),
     "addresses": (None, Layout("SELECT id AS key, entity FROM entities ORDER BY ALL")),
-    "search": (None, Layout(f"FROM search_keys({KEY_LENGTH}) ORDER BY key, entity, text, whole")),
+    "search": (
+        None,
+        Layout(f"FROM search_keys({KEY_LENGTH}) ORDER BY key, entity, text, whole", size=2048),
+    ),
 }
 # These say nothing when they are empty.
 _OPTIONAL = ("duplicates", "go_terms", "gene_annotations")

@@ -155,7 +155,7 @@ WITH named AS (
     FROM entities
 ),
 each_text AS (
-    SELECT entity, kind, name, documents,
+    SELECT entity, kind, id, name, documents,
         unnest(list_filter(texts, lambda text, i: list_position(lowered, lower(text)) = i)) AS text
     FROM named
 ),
@@ -168,5 +168,5 @@ starts AS (
     SELECT *, unnest(generate_series(1, if(by_word, least(len(words), 12), 1))) AS start FROM described
 )
 SELECT left(array_to_string(words[start:], ''), key_length) AS key, entity, start = 1 AS whole, text,
-    nullif(name, text) AS name, documents
+    nullif(starts.name, text) AS name, nullif(id, starts.name) AS id, documents
 FROM starts WHERE words[1] != '';

@@ -486,7 +486,11 @@ const LISTS = {
         key: "name",
         label: "Name",
         wide: true,
-        cell: (hit) => stacked(html`<${HitLink} hit=${hit} />`, hit.matched),
+        cell: (hit) =>
+          stacked(
+            html`<a class="hit" href=${address(hit.kind, hit.id)}>${hit.name}</a>`,
+            hit.matched,
+          ),
       },
       {
         key: "kind",

@@ -4,16 +4,18 @@
 const html = htm.bind(preact.h);
 const { useEffect, useLayoutEffect, useMemo, useRef, useState } = preactHooks;
 
+const NUMBER_FORMATS = [0, 1, 2].map(
+  (digits) =>
+    new Intl.NumberFormat("en-GB", {
+      minimumFractionDigits: digits,
+      maximumFractionDigits: digits,
+      signDisplay: "negative",
+    }),
+);
 const number = (value, digits = 0) =>
   value === null || value === undefined
     ? "–"
-    : value
-        .toLocaleString("en-GB", {
-          minimumFractionDigits: digits,
-          maximumFractionDigits: digits,
-          signDisplay: "negative",
-        })
-        .replace("-", "−");
+    : NUMBER_FORMATS[digits].format(value).replace("-", "−");
 const counted = (count, singular, plural = singular + "s") =>
   `${number(count)} ${count === 1 ? singular : plural}`;
 const percent = (share) => `${number(100 * share, share > 0 && share < 0.01 ? 1 : 0)}%`;

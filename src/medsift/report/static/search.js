@@ -2,7 +2,7 @@
 "use strict";
 
 const GREEK = new RegExp(`[${Object.keys(STUDY.search.letters).join("")}]`, "g");
-const MOST_SEARCH_PIECES = 12;
+const MOST_SEARCH_PIECES = 24;
 const KIND_ORDER = Object.keys(KIND_NAMES);
 
 // Must fold text just as the index does.
@@ -56,25 +56,15 @@ async function search(query, task) {
   const seen = new Set();
   const hits = found
     .filter(({ entity }) => !seen.has(entity) && seen.add(entity))
-    .map(({ kind, entity, text, name, documents }) => ({
+    .map(({ kind, text, name, id, documents }) => ({
       kind,
       name: name ?? text,
       matched: name && text,
       documents: ["go", "abstract"].includes(kind) ? null : documents,
-      _entity: entity,
+      id: id ?? name ?? text,
     }));
-  const table = new MemoryTable(hits, ["kind", "name", "matched", "documents", "_entity"]);
+  const table = new MemoryTable(hits, ["kind", "id", "name", "matched", "documents"]);
   return { query, isBroad, hits, table };
-}
-
-// A hit knows its entity's number. The id for its address is looked up only if it is on show.
-function HitLink({ hit }) {
-  const { value: found } = useLoaded(
-    async () => (await describeEntities([hit._entity], ["id"])).get(hit._entity),
-    [hit._entity],
-  );
-  const href = found?.entity === hit._entity ? address(found.kind, found.id) : undefined;
-  return html`<a class="hit" href=${href}>${hit.name}</a>`;
 }
 
 function SearchPage() {
@@ -132,9 +122,8 @@ function SearchBox() {
     if (key !== "Enter") return;
     const [first] = (await search(target.value)).hits;
     if (!first) return;
-    const { kind, id } = (await describeEntities([first._entity], ["id"])).get(first._entity);
     target.blur();
-    go(address(kind, id));
+    go(address(first.kind, first.id));
   };
   return html`<input ref=${box} id="search" type="search" aria-label="Search everything" autocomplete="off" spellcheck=${false}
     placeholder=${TABLES.genes ? "Search genes, terms, ids…" : "Search terms, concepts, ids…"}
