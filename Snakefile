@@ -1,6 +1,7 @@
-"""medsift: terminology, gene classes and noun-compound relations from Medline abstracts.
+"""medsift: terminology, annotations, genes and noun compounds from biomedical abstracts.
 
-Targets: corpus, terms, features, genes, compounds, report, all.
+Targets: corpus, acronyms, terms, annotations, pubtator, bioc, mentions, rankings, curation,
+features, genes, compounds, report, all. docs/settings.md says what each makes.
 """
 
 from pathlib import Path
