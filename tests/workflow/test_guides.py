@@ -76,7 +76,8 @@ def test_commands_print_what_the_guides_show(tour):
     wrong = [
         f"$ {command}\n{real}" for command, shown, real in steps if not agrees(shown, real, flags)
     ]
-    assert steps and not wrong, "\n".join(wrong)
+    assert steps
+    assert not wrong, "\n".join(wrong)
 
 
 @pytest.mark.parametrize("command", "".join(blocks("guides.md", "bash")).splitlines())
@@ -93,7 +94,8 @@ def test_python_examples_print_what_the_page_shows(tour, monkeypatch):
     examples = doctest.DocTestParser().get_doctest(source, {}, "python-api.md", None, 0)
     with pd.option_context("display.width", 120, "display.max_columns", 20):
         outcome = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(examples)
-    assert outcome.attempted and not outcome.failed
+    assert outcome.attempted
+    assert not outcome.failed
     assert [name for name in medsift.__all__ if f"| `{name}" not in read("python-api.md")] == []
 
 
