@@ -144,7 +144,8 @@ def plain_text(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFC", text)
     if "  " in text or not text.isprintable():
-        text = _join_lines(_INVISIBLE.sub("", text))
+        is_visible = text.replace("\n", "").isprintable()
+        text = _join_lines(text if is_visible else _INVISIBLE.sub("", text))
     return text.strip()
 
 
@@ -167,7 +168,7 @@ def _join_lines(text: str) -> str:
     pieces = []
     previous = ""
     for line in text.splitlines():
-        line = " ".join(line.split())
+        line = " ".join(line.split()) if "  " in line or not line.isprintable() else line.strip()
         if line:
             ended = not previous or (previous[-1] in ".!?:" and not line[0].islower())
             pieces += ["\n" if ended else " ", line]

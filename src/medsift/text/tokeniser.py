@@ -14,7 +14,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from medsift.core.arrays import Bools, Ints, among, offsets_of
+from medsift.core.arrays import Bools, Column, Ints, among, matches, offsets_of
 from medsift.text.sentences import split_sentences
 from medsift.text.tokens import Tokens
 
@@ -25,6 +25,7 @@ _PRIME = "['’′″]"
 _INVISIBLE_SPACES = ["\u200b", "\ufeff"]
 _INNER = rf"(?:[\w+,./:'′]|{_HYPHEN})"
 _BRACKETS = rf"[(\[](?:{_INNER}|[(\[]{_INNER}{{1,20}}+[)\]]){{1,30}}+[)\]]"
+_PLAIN_WORD = r"^[A-Za-z0-9]+([-/][A-Za-z0-9]+|\.[0-9]+)*$"  # `_TOKEN` leaves these whole.
 
 _TOKEN = re.compile(
     rf"""
@@ -72,27 +73,27 @@ class Pieces(NamedTuple):
 
 def tokenise(ids: pa.StringArray, titles: pa.StringArray, abstracts: pa.StringArray) -> Tokens:
     """Untagged tokens. The end of a title or of a line always ends a sentence."""
-    paragraphs = pc.split_pattern(pc.binary_join_element_wise(titles, abstracts, "\n"), "\n")
-    chunks = pc.split_pattern(_whole(paragraphs).values, " ")
-    encoded = pc.dictionary_encode(chunks.values)
-    pieces = _cut_chunks(encoded.dictionary)
+    chunks, first_chunks, opens = _chunks(titles, abstracts)
+    encoded = pc.dictionary_encode(chunks)
+    pieces = _cut_chunks(pc.ascii_rtrim(encoded.dictionary, " \n"))
     vocabulary = pc.dictionary_encode(pieces.text)
 
     chunk = encoded.indices.to_numpy().astype(np.intp)
-    counts = pieces.counts.take(chunk)
-    piece, first_tokens = _expand(pieces.starts.take(chunk), counts)
-    paragraph_starts = first_tokens[chunks.offsets.to_numpy()]
+    first_tokens = offsets_of(pieces.counts.take(chunk))
+    # Each token's chunk. Counting is far quicker than `owners` for runs as short as these.
+    owner = np.bincount(first_tokens)[:-1].cumsum() - 1
+    piece = (pieces.starts.take(chunk) - first_tokens[:-1]).take(owner)
+    piece += np.arange(len(piece))
     opens_paragraph = np.zeros(len(piece) + 1, bool)
-    opens_paragraph[paragraph_starts] = True
-    first_paragraphs = _whole(paragraphs).offsets.to_numpy()
-    widths = np.asarray(pc.utf8_length(encoded.dictionary)) + 1
-    chunk_starts = _chunk_starts(widths.take(chunk), chunks.offsets.to_numpy()[first_paragraphs])
+    opens_paragraph[first_tokens[opens]] = True
+    widths = np.asarray(pc.utf8_length(encoded.dictionary))
+    chunk_starts = _chunk_starts(widths.take(chunk), first_chunks)
     tokens = Tokens(
         ids=_whole(ids),
-        lengths=np.diff(paragraph_starts[first_paragraphs]),
+        lengths=np.diff(first_tokens[first_chunks]).astype(np.int32),
         words=vocabulary.dictionary,
         word=vocabulary.indices.to_numpy().take(piece),
-        start=np.repeat(chunk_starts, counts) + pieces.offset.take(piece),
+        start=chunk_starts.take(owner) + pieces.offset.take(piece),
         spaced=pieces.spaced.take(piece),
         opens_sentence=opens_paragraph[:-1],
         tag=np.zeros(len(piece), np.uint8),
@@ -100,13 +101,19 @@ def tokenise(ids: pa.StringArray, titles: pa.StringArray, abstracts: pa.StringAr
     return split_sentences(tokens)
 
 
-def _expand(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
-    """`ranges` and `offsets_of` in 32 bits, since fresh memory is most of their cost."""
-    offsets = np.zeros(len(counts) + 1, np.int32)
-    np.cumsum(counts, out=offsets[1:])
-    places = np.repeat(starts - offsets[:-1], counts)
-    places += np.arange(len(places), dtype=np.int32)
-    return places, offsets
+def _chunks(titles: Column, abstracts: Column) -> tuple[pa.StringArray, Ints, Ints]:
+    """The chunks, and the first of each document and of each line.
+
+    A chunk keeps the space or line end after it, so that the text is cut without being copied.
+    """
+    texts = _whole(pc.binary_join_element_wise(titles, abstracts, "", "\n"))
+    sizes = offsets_of(np.asarray(pc.binary_length(texts)))
+    text = np.frombuffer(texts.buffers()[2], np.uint8, sizes[-1])
+    bounds = np.flatnonzero(np.append(True, (text == ord(" ")) | (text == ord("\n"))))
+    buffers = pa.py_buffer(bounds.astype(np.int32)), texts.buffers()[2]
+    lines = np.searchsorted(bounds, np.flatnonzero(np.append(True, text == ord("\n"))))
+    chunks = pa.StringArray.from_buffers(len(bounds) - 1, *buffers)
+    return chunks, np.searchsorted(bounds, sizes), lines
 
 
 def _chunk_starts(widths: Ints, first_chunks: Ints) -> Ints:
@@ -128,7 +135,7 @@ def _cut_chunks(chunks: pa.StringArray) -> Pieces:
     length, stem_length = (np.asarray(pc.binary_length(each)) for each in (chunks, stems))
     starts, counts = np.empty(len(chunks), np.int32), 1 + length - stem_length
     # Most are a plain word with at most one mark after it, and need no pattern.
-    plain = np.asarray(pc.ascii_is_alnum(stems)) & (counts <= 2)
+    plain = matches(stems, _PLAIN_WORD) & (counts <= 2)
     rest = _cut_by_pattern(chunks.filter(~plain))
     firsts = offsets_of(counts[plain])
     is_word = np.zeros(firsts[-1], bool)
