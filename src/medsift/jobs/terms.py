@@ -1,6 +1,7 @@
 """The jobs that turn the batches' candidates into ranked terms, their spans, and gene features."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,16 +13,19 @@ from medsift.annotation.terms.candidates import Shard
 from medsift.annotation.terms.glossary import Glossary
 from medsift.annotation.terms.settings import TermSettings
 from medsift.core.accounting import Tally
+from medsift.core.bundled import BUNDLED_MESH
 from medsift.core.database import connect
 from medsift.core.parallel import map_in_threads
 from medsift.core.parquet import QUICK_PARQUET
-from medsift.io.tsv import write_tsv
+from medsift.io.tsv import stream_tsv
 from medsift.jobs.term_candidates import StoredShards
 from medsift.ontology.thesaurus import Thesaurus
 from medsift.terminology import features as paper
-from medsift.terminology.extractor import SPANS, Mesh, TermExtractor
+from medsift.terminology.extractor import SCHEMA, SPANS, Mesh, TermExtractor
 from medsift.terminology.forms import Reading
-from medsift.terminology.placement.placer import Placer
+from medsift.terminology.placement.placer import Placer, bundled_placer
+
+ROWS_AT_ONCE = 10_000  # Each holds a sentence.
 
 
 def write_terms(
@@ -42,10 +46,10 @@ def write_terms(
     counts, options = Tally("terms"), TermSettings(**settings)
     shards = StoredShards(tokens, candidates, survivors)
     extractor = TermExtractor(options)
-    vocabulary = Mesh(Thesaurus.load(thesaurus), lambda: Placer(pq.ParquetFile(mesh).read()))
+    vocabulary = Mesh(Thesaurus.load(thesaurus), partial(_placer, mesh))
     extractor.fit(shards, vocabulary, counts, workers, scratch=keys_of_terms.parent)
     writes: list[Callable[[], None]] = [
-        lambda: write_tsv(extractor.terms_, tsv),
+        lambda: stream_tsv(extractor.terms_.to_batches(ROWS_AT_ONCE), SCHEMA.names, tsv),
         lambda: pq.write_table(extractor.terms_, terms, use_dictionary=["type"]),
         lambda: pq.write_table(extractor.acronyms_, lexicon),
         lambda: pq.write_table(extractor.keys_, keys_of_terms, **QUICK_PARQUET),
@@ -103,6 +107,11 @@ def write_features(
         _write(
             (each.filter(pc.greater(each["c_value"], 0)) for each in terms), paper.SCHEMA, features
         )
+
+
+def _placer(mesh: Path) -> Placer:
+    """The bundled MeSH comes with its index built."""
+    return bundled_placer() if mesh.samefile(BUNDLED_MESH) else Placer(pq.ParquetFile(mesh).read())
 
 
 def _write(tables: Iterable[pa.Table], schema: pa.Schema, path: Path) -> None:

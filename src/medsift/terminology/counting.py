@@ -2,7 +2,7 @@
 
 They read the shards for the acronym lexicon, for the frequency of each candidate, for the written
 forms of those that may be terms, and for the occurrences of those that are. What grows with the
-corpus goes to a database that spills to disk, so only the terms stay in memory.
+corpus goes to disk, so only the terms stay in memory.
 """
 
 import math
@@ -17,6 +17,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
+from numpy.typing import NDArray
 
 from medsift.annotation.terms.candidates import Shard
 from medsift.annotation.terms.glossary import Glossary
@@ -24,7 +25,7 @@ from medsift.annotation.terms.lexicon import build_lexicon
 from medsift.annotation.terms.runs import Context, Kind
 from medsift.annotation.terms.settings import TermSettings
 from medsift.core.accounting import Tally
-from medsift.core.arrays import Bools, Ints, find
+from medsift.core.arrays import Bools, Ints, encode, find
 from medsift.core.database import connect
 from medsift.core.hashing import HashTable
 from medsift.core.parallel import map_in_threads
@@ -50,23 +51,15 @@ from medsift.text.keys import Hashes
 from medsift.text.tokens import Tokens
 
 Result = TypeVar("Result")
+_Counts = NDArray[np.void]
 
 # "coronary syndrome" now and then lacks its "acute", but is still a piece of that name.
 PIECE = 0.9
 
 # How a form stands in its shard. `_KNOWN` is to MeSH, or to the background as a unit.
 _PLAIN, _WHOLE, _LINKED, _KNOWN = 1, 2, 4, 8
-# The many candidates that are too rare come back as one row, with the key 0.
-_FREQUENT = f"""
-    WITH totals AS (
-        SELECT key, sum(frequency) AS frequency, bit_or(standing) AS standing
-        FROM counts GROUP BY key
-    )
-    SELECT if(frequency >= $least OR standing & {_KNOWN} > 0, key, 0)::UBIGINT AS key,
-           max(frequency)::BIGINT AS frequency, max(standing) AS standing,
-           count(*) FILTER (standing & {_PLAIN} > 0) AS plain
-    FROM totals GROUP BY 1
-"""
+_COUNT = np.dtype([("key", "u8"), ("frequency", "i4"), ("standing", "u1")], align=True)
+_PILES = 61  # Counts are dealt by key into this many files, and each file is summed on its own.
 _YEARS = 10_000
 
 
@@ -109,7 +102,7 @@ def count_terms(
         acronyms = build_lexicon(database, shards, usual, tally, workers)
     with TemporaryDirectory(prefix=".keys-", dir=scratch) as folder:
         passes = _Passes(shards, Glossary.of(acronyms), Path(folder), workers)
-        frequent = passes.frequent(mesh, background, least)
+        frequent, rare = passes.frequent(mesh, background, least)
         forms = passes.written(HashTable(_may_be_terms(frequent)))
         selection = select_terms(forms, frequent, mesh, background, least, settings.variants)
         del forms
@@ -129,7 +122,7 @@ def count_terms(
         ),
         "trend": pa.array(trend, mask=np.isnan(trend)),
     }
-    _account(tally, frequent, int(is_listed.sum()))
+    _account(tally, frequent, rare, int(is_listed.sum()))
     return Counted(
         selection, pa.table(columns | counts), examples, kinds, acronyms, documents, least
     )
@@ -142,12 +135,19 @@ class _Passes:
     folder: Path
     workers: int
 
-    def frequent(self, mesh: Thesaurus, background: Background, least: int) -> pa.Table:
+    def frequent(self, mesh: Thesaurus, background: Background, least: int) -> tuple[pa.Table, int]:
+        """The candidates that are common or known, and the number of other plain ones."""
+        paths = [self.folder / f"counts-{pile}" for pile in range(_PILES)]
         count = partial(_standings, mesh, background.units)
-        with self._database() as database:
-            for counts in self._each("counting candidates", count):
-                append(database, "counts", counts)
-            return database.sql(_FREQUENT, params={"least": least}).to_arrow_table()
+        for piles in self._each("counting candidates", count):
+            for path, pile in zip(paths, piles, strict=True):
+                with path.open("ab") as file:
+                    file.write(pile.data)
+        totals = map_in_threads(
+            lambda it: _sum(np.fromfile(it, _COUNT), least), paths, self.workers
+        )
+        frequent, rare = zip(*totals, strict=True)
+        return pa.concat_tables(frequent).combine_chunks(), sum(rare)
 
     def written(self, keys: HashTable) -> pa.Table:
         with self._database() as database:
@@ -202,7 +202,8 @@ class _Passes:
         return reading
 
 
-def _standings(mesh: Thesaurus, units: Hashes, reading: Reading) -> pa.Table:
+def _standings(mesh: Thesaurus, units: Hashes, reading: Reading) -> list[_Counts]:
+    """A `_COUNT` for each form, in `_PILES`."""
     kind, literal = reading.kind, reading.shard.candidates.forms.literal
     frequency = reading.count()
     is_linked, is_plain = kind == Kind.LINKED.value, kind <= Kind.DEFINED.value
@@ -210,15 +211,31 @@ def _standings(mesh: Thesaurus, units: Hashes, reading: Reading) -> pa.Table:
     is_known = (mesh.lexicon.find(literal) >= 0) & (is_plain | is_linked)
     is_known[is_linked] |= find(literal[is_linked], units) >= 0
     flags = {_PLAIN: is_plain, _WHOLE: is_whole, _LINKED: is_linked, _KNOWN: is_known}
-    standing = sum(np.uint8(flag) * found for flag, found in flags.items())
-    columns = {"key": reading.key, "frequency": frequency, "standing": standing}
-    return pa.table(columns).filter((frequency > 0) | reading.defined)
+    counts = np.zeros(len(kind), _COUNT)
+    counts["key"], counts["frequency"] = reading.key, frequency
+    counts["standing"] = sum(np.uint8(flag) * found for flag, found in flags.items())
+    counts = counts.compress((frequency > 0) | reading.defined)
+    pile = (counts["key"] % _PILES).astype(np.uint8)
+    stops = np.cumsum(np.bincount(pile, minlength=_PILES))
+    return np.split(counts.take(np.argsort(pile, kind="stable")), stops[:-1])
+
+
+def _sum(counts: _Counts, least: int) -> tuple[pa.Table, int]:
+    number, first = encode(counts["key"])
+    key = counts["key"].take(first)
+    frequency = np.bincount(number, counts["frequency"]).astype(np.int64)
+    standing = np.zeros(len(first), np.uint8)
+    np.bitwise_or.at(standing, number, counts["standing"])
+    # A candidate with no letters or digits has the key 0.
+    is_kept = ((frequency >= least) | (standing & _KNOWN > 0)) & (key > 0)
+    totals = pa.table({"key": key, "frequency": frequency, "standing": standing})
+    return totals.filter(is_kept), int(np.count_nonzero(standing[~is_kept] & _PLAIN))
 
 
 def _may_be_terms(frequent: pa.Table) -> Hashes:
     key, frequency, standing = (frequent[n].to_numpy() for n in ("key", "frequency", "standing"))
     may_be_unit = (standing & _LINKED > 0) & (frequency >= UNIT_FREQUENCY)
-    wanted: Hashes = key[((standing & (_KNOWN | _WHOLE) > 0) | may_be_unit) & (key > 0)]
+    wanted: Hashes = key[(standing & (_KNOWN | _WHOLE) > 0) | may_be_unit]
     return wanted
 
 
@@ -248,9 +265,8 @@ def _count_shard(
     )
 
 
-def _account(tally: Tally, frequent: pa.Table, listed: int) -> None:
-    plain = frequent["plain"].to_numpy()
-    rare = int(plain[frequent["key"].to_numpy() == 0].sum())
+def _account(tally: Tally, frequent: pa.Table, rare: int, listed: int) -> None:
+    plain = int(np.count_nonzero(frequent["standing"].to_numpy() & _PLAIN))
     tally.keep("candidates", listed)
     tally.drop("candidates", rare, "rarer than terms.min_frequency")
-    tally.drop("candidates", max(int(plain.sum()) - rare - listed, 0), "a fragment or a synonym")
+    tally.drop("candidates", max(plain - listed, 0), "a fragment or a synonym")
