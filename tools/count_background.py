@@ -91,7 +91,9 @@ def count_terms(documents):
     """Every term's documents, under each way in which it is often written."""
     none = pa.array([], pa.string())
     terms = pa.table({"term": none, "documents": none.cast("int32"), "is_unit": none.cast("bool")})
-    blank = Background(1, pa.table({}), terms, pa.table({"short": none, "long": none}))
+    blank = Background.of(
+        1, pa.table({"word": none}), terms, pa.table({"short": none, "long": none})
+    )
     settings = TermSettings(min_frequency=TERM_DOCUMENTS)
     found = counting.count_terms(find_shards(documents), settings, bundled_mesh(), blank).terms
     found = found.to_pandas()
@@ -127,7 +129,7 @@ def main(data):
         table = pa.Table.from_pandas(frame, preserve_index=False)
         types = [pa.string() if it == pa.large_string() else it for it in table.schema.types]
         parts[name] = table.cast(pa.schema(zip(table.column_names, types, strict=True)))
-    save_model(BUNDLED, KIND, FORMAT_VERSION, parts)
+    save_model(BUNDLED, KIND, FORMAT_VERSION, vars(Background.of(**parts)))
 
 
 if __name__ == "__main__":

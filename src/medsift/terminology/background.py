@@ -18,7 +18,7 @@ from medsift.text.atoms import WORDS
 from medsift.text.keys import Hashes, paired
 
 BUNDLED = DATA / "background.zip"
-KIND, FORMAT_VERSION = "term background", 1
+KIND, FORMAT_VERSION = "term background", 2
 # A word's counts, and how many phrases it opens or closes: MeSH's, and others of the abstracts.
 WORD_COUNTS = (
     "frequency",
@@ -35,18 +35,29 @@ UNSEEN = 1.0  # The documents assumed for a term that is too rare to be in the t
 @dataclass(frozen=True)
 class Background:
     size: int  # The abstracts counted.
-    words: pa.Table  # word, and each of `WORD_COUNTS`.
-    terms: pa.Table  # term, documents, is_unit (a linked phrase, such as "mode of action").
-    acronyms: pa.Table  # short, long: the senses that several abstracts define.
+    words: pa.Table  # word, its key, and each of `WORD_COUNTS`.
+    terms: pa.Table  # term, key, documents, is_unit (a linked phrase, such as "mode of action").
+    acronyms: pa.Table  # short, long and their keys: the senses that several abstracts define.
+
+    @classmethod
+    def of(cls, size: int, words: pa.Table, terms: pa.Table, acronyms: pa.Table) -> "Background":
+        """From tables without keys. The keys are saved, as they take a while to work out."""
+
+        def keyed(table: pa.Table, name: str, key: str) -> pa.Table:
+            return table.append_column(key, [WORDS.keys(table[name].combine_chunks()).value])
+
+        acronyms = keyed(keyed(acronyms, "short", "short_key"), "long", "long_key")
+        return cls(size, keyed(words, "word", "key"), keyed(terms, "term", "key"), acronyms)
 
     def of_words(self, words: pa.StringArray) -> dict[str, Floats]:
         """Each of `WORD_COUNTS` for each word; zero for a word too rare to be listed."""
-        place = find(WORDS.keys(words).value, self._word_keys)
+        place = find(WORDS.keys(words).value, self.words["key"].to_numpy())
         return {name: np.append(self.words[name].to_numpy(), 0.0)[place] for name in WORD_COUNTS}
 
     def documents(self, keys: Hashes) -> Floats:
         """How many of the background's documents have each term."""
-        return np.append(self.terms["documents"].to_numpy(), UNSEEN)[find(keys, self._term_keys)]
+        place = find(keys, self.terms["key"].to_numpy())
+        return np.append(self.terms["documents"].to_numpy(), UNSEEN)[place]
 
     def specificity(self, known: Floats, documents: Ints, corpus_size: int) -> Floats:
         """log2 of how many times more documents have each term than its `known` ones predict.
@@ -57,31 +68,15 @@ class Background:
 
     @cached_property
     def units(self) -> Hashes:
-        return self._term_keys.compress(self.terms["is_unit"].to_numpy())
+        return np.asarray(self.terms["key"].filter(self.terms["is_unit"]))
 
     def usual_sense(self, short: Hashes, long: Hashes) -> Ints:
         """1 for a known sense of a short form, -1 if only others are known, and otherwise 0."""
-        shorts, longs = self._acronym_keys
+        shorts, longs = (self.acronyms[name].to_numpy() for name in ("short_key", "long_key"))
         is_known = find(paired(short, long), paired(shorts, longs)) >= 0
         return np.where(is_known, 1, -(find(short, shorts) >= 0).astype(int))
-
-    @cached_property
-    def _word_keys(self) -> Hashes:
-        return _keys(self.words["word"])
-
-    @cached_property
-    def _term_keys(self) -> Hashes:
-        return _keys(self.terms["term"])
-
-    @cached_property
-    def _acronym_keys(self) -> tuple[Hashes, Hashes]:
-        return _keys(self.acronyms["short"]), _keys(self.acronyms["long"])
 
 
 @cache
 def bundled_background() -> Background:
     return Background(**load_model(BUNDLED, KIND, FORMAT_VERSION))
-
-
-def _keys(names: pa.ChunkedArray) -> Hashes:
-    return WORDS.keys(names.combine_chunks()).value

@@ -73,7 +73,8 @@ def paired(first: Hashes, second: Hashes | Ints) -> Hashes:
     mixed = first >> np.uint64(31)
     mixed ^= first
     mixed *= np.uint64(BASE)
-    return np.add(mixed, second, out=mixed, dtype=np.uint64, casting="unsafe")
+    mixed += second.astype(np.uint64, copy=False)
+    return mixed
 
 
 def _powers(base: int, exponents: Ints) -> Hashes:

@@ -3,6 +3,7 @@ from functools import partial
 import pytest
 
 import medsift
+from medsift.terminology.background import Background, bundled_background
 from medsift.terminology.counting import default_min_frequency
 
 # The placement model takes longer than all the rest, and has its own test.
@@ -71,3 +72,12 @@ def test_mesh_link(term, descriptor):
 
 def test_the_default_threshold_grows_with_the_corpus():
     assert [default_min_frequency(n) for n in (0, 4999, 5000, 49_999, 10**6)] == [1, 1, 2, 2, 4]
+
+
+def test_the_background_was_keyed_by_the_present_normaliser():
+    """If not, rerun tools/count_background.py."""
+    saved = bundled_background()
+    words, terms = saved.words.drop_columns("key"), saved.terms.drop_columns("key")
+    assert (
+        Background.of(saved.size, words, terms, saved.acronyms.select(["short", "long"])) == saved
+    )
