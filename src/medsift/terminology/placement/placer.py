@@ -27,7 +27,7 @@ SCHEMA = pa.schema(
 )
 PARENTS = 5
 LIKELY = 0.2  # The probability that a parent needs to be listed as `broader`.
-TERMS_AT_ONCE = 125
+TERMS_AT_ONCE = 200
 
 
 @dataclass(frozen=True)
