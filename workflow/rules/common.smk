@@ -21,7 +21,7 @@ ENVIRONMENT = str(ROOT / "envs/medsift.yaml")
 os.environ.setdefault(
     "GLIBC_TUNABLES",
     "glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=33554432"
-    ":glibc.malloc.trim_threshold=268435456",
+    ":glibc.malloc.trim_threshold=268435456:glibc.malloc.arena_max=1",
 )
 os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # One heap for Arrow and NumPy.
 

@@ -34,7 +34,7 @@ RELATIONS = {
     "subtype": Relation(
         "The first part says which kind of thing it is, or names it.",
         "mast cell",
-        "B of the A type",
+        "A B, a kind of B",
         {
             "B for A": "receptor channel transporter pump carrier ligand",
             "B of A": "type subtype class family subfamily superfamily form isoform variant "

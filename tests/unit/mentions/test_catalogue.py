@@ -3,6 +3,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from medsift.core.errors import InputError
+from medsift.core.gene_records import GeneList, Name
+from medsift.genes.catalogue.register import name_table
 from medsift.jobs.catalogue import write_catalogue
 from medsift.ontology.graph import Ontology
 
@@ -226,3 +228,10 @@ def test_a_strains_taxon_joins_its_species(build, in_names, in_labels):
 def test_a_study_that_cannot_work_says_why(build, arguments, message):
     with pytest.raises(InputError, match=message):
         build(**arguments)
+
+
+def test_of_equal_symbols_the_one_that_the_others_repeat_is_shown():
+    listed = {"g1": ["AtCAPE9", "ATPR1", "PR 1", "PR1"], "g2": ["FT", "RSB8"]}
+    names = [Name(gene, alias, "symbol") for gene, aliases in listed.items() for alias in aliases]
+    table = name_table(GeneList(names, {}, None), {})
+    assert table["symbol"].unique().to_pylist() == ["PR1", "FT"]

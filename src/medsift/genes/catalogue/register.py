@@ -18,6 +18,7 @@ SCHEMA = pa.schema(
 _RANKS: dict[Kind, int] = {"id": 0, "xref": 0, "symbol": 1}  # Other names come last.
 _NINES = str.maketrans("012345678", "9" * 9)
 _ID_DIGITS = 5  # With fewer, the shape of an id would fit symbols too.
+_MOST_SYMBOLS = 50  # Of one gene, that are compared with each other.
 _NCBI = ("", "geneid", "ncbigene", "ncbi_gene", "entrez")  # Its gene numbers stand bare.
 
 
@@ -70,7 +71,7 @@ def names_of(subject: Subject, gene: str, known: Container[str]) -> list[Name]:
 
 
 def name_table(listed: GeneList, preferred: Mapping[str, str]) -> pa.Table:
-    """A row per distinct name of each gene, with its first symbol, or else its id, to show.
+    """A row per distinct name of each gene, with its usual symbol, or else its id, to show.
 
     TAIR calls all of a gene's aliases symbols. Where one of them is `preferred` for the gene,
     the others become synonyms. The table's metadata holds the taxon, if it is known.
@@ -90,9 +91,10 @@ def name_table(listed: GeneList, preferred: Mapping[str, str]) -> pa.Table:
             kinds |= {(gene, it): "synonym" for it in symbols[gene] if it not in (*chosen, gene)}
             symbols[gene] = chosen
     genes = [gene for gene, _ in kinds]
+    shown = {gene: _usual(several) for gene, several in symbols.items()}
     columns = [
         genes,
-        [symbols.get(gene, [gene])[0] for gene in genes],
+        [shown.get(gene, gene) for gene in genes],
         [alias for _, alias in kinds],
         list(kinds.values()),
         [full_names.get(gene, "") for gene in genes],
@@ -100,6 +102,13 @@ def name_table(listed: GeneList, preferred: Mapping[str, str]) -> pa.Table:
     ]
     table = pa.table(columns, SCHEMA.with_metadata({"taxon": str(listed.taxon or "")}))
     return table.sort_by([("gene", "ascending"), ("alias", "ascending")])
+
+
+def _usual(symbols: list[str]) -> str:
+    """The symbol that most of the others repeat, as ATPR1 and PR 1 do PR1, or else the first."""
+    spellings = [symbol.upper().replace(" ", "") for symbol in symbols[:_MOST_SYMBOLS]]
+    votes = [sum(other.endswith(spelling) for other in spellings) for spelling in spellings]
+    return max(zip(votes, symbols, strict=False), key=lambda it: (it[0], " " not in it[1]))[1]
 
 
 def _fold(name: str) -> str:
