@@ -98,6 +98,7 @@ def test_what_the_study_did_not_make_is_moved_and_the_rest_stays(tmp_path):
     acronyms = (results / "terms/acronyms.tsv").read_bytes()
     (results / "genes").mkdir()
     (results / "genes/suggestions.tsv").write_text("from another study")
+    (results / "accounting/old_rule.parquet").touch()
     (results / "terms/notes.txt").write_text("mine")
 
     folder.study["seeds"] = 2
@@ -106,6 +107,7 @@ def test_what_the_study_did_not_make_is_moved_and_the_rest_stays(tmp_path):
     assert (first / "genes/suggestions.tsv").read_text() == "from another study"
     assert yaml.safe_load((first / "settings.yaml").read_text())["seeds"] == 5
     assert not (results / "genes").exists()
+    assert (first / "accounting/old_rule.parquet").exists()
     assert (results / "terms/acronyms.tsv").read_bytes() == acronyms
 
     folder.replace_a_file_by_an_older_one()

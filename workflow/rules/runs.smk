@@ -67,7 +67,8 @@ def tidy_results():
         for file in [*each.output, *each.log, each.benchmark]
         if str(file).startswith("results/") and not str(file).startswith("results/work/")
     )
-    written = {file for pattern in patterns for file in existing_files(pattern)}
+    counts = "results/accounting/**/*.parquet"  # Also those of a rule that has since been renamed.
+    written = {file for pattern in [*patterns, counts] for file in existing_files(pattern)}
     if outdated := sorted(map(Path, written - current)):
         return [f"moved what this study did not make to {set_aside(outdated).resolve()}"]
     return []
