@@ -173,7 +173,7 @@ def find_examples(reading: Reading, uses: Uses, spellings: Hashes) -> Examples:
     hashes = np.diff(written.take(offsets)) * np.uint64(BASE)
     ids = (Keys.of(tokens.ids).value * np.uint64(BASE)).take(tokens.document[offsets[:-1]])
     ties = hashes >> 26 << 20 | ids >> 44 | 1
-    merit: Hashes = rank.astype(np.uint64) << 58 | ties.take(sentence)
+    merit = (rank.astype(np.uint64) << 58 | ties.take(sentence)).view(np.uint64)
 
     highest = np.zeros(len(spellings), np.uint64)
     np.maximum.at(highest, row, merit)
