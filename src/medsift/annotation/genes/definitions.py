@@ -34,7 +34,7 @@ def read_definitions(
 
 
 def _positions(rows: pd.Series, offsets: pd.Series) -> Ints:
-    return np.add(rows.to_numpy(np.int64) << 32, offsets.to_numpy(np.int64))
+    return np.asarray((rows.to_numpy(np.int64) << 32) + offsets.to_numpy(np.int64), np.int64)
 
 
 def in_long_form(places: pd.DataFrame, defined: pd.DataFrame) -> Ints:

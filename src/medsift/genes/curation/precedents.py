@@ -96,7 +96,7 @@ class Precedents:
         of_genes = binary(abstracts.mentions @ stated)[np.diff(known.indptr) > 0]
         direct = np.bincount(term, minlength=size).astype(np.float32)
         scale = 20_000 / (len(rows) + 2000)  # Counts are compared at one size of annotation set.
-        latest = labels[len(examples) * 2 // 3 :].sum(axis=0)
+        latest: Floats = labels[len(examples) * 2 // 3 :].sum(axis=0)
         of_term = {
             "latest examples": np.log((3 * latest + 1) / (labels.sum(axis=0) + 1)) * is_dated,
             "examples": np.log1p(labels.sum(axis=0) * 10_000 / (labels.sum() + 1000)),

@@ -111,8 +111,8 @@ class GeneTable:
         if self.layout is None:
             numeric = [name in _NUMERIC for name in self.columns.names]
             for row in read_rows(self.path, self.columns, keep_blank=True):
-                cells = zip(row, numeric, strict=True)
-                yield [_plain_number(cell) if is_id else cell for cell, is_id in cells]
+                marked = zip(row, numeric, strict=True)
+                yield [_plain_number(cell) if is_id else cell for cell, is_id in marked]
             return
         order = self.layout.order.split()
         pick = itemgetter(*(order.index(n) if n in order else -1 for n in self.columns.names))
