@@ -240,3 +240,19 @@ def test_memory_grows_in_step_with_the_genes_of_one_abstract(match):
         return used
 
     assert peak(6000) < 4 * peak(2000)
+
+
+def test_a_yeast_protein_is_not_its_human_namesake(match):
+    abstracts = [
+        "The Neo1p protein is expressed in the Golgi.",
+        "In budding yeast, the Cdc42 gene is expressed at the bud.",
+        "In human cells and in yeast, the Cdc42 gene is expressed.",
+        "The Cdc42 gene is expressed in tumours.",
+    ]
+    found = match({"1": "NEO1", "2": "CDC42"}, abstracts, taxon=9606)
+    assert found.loc[found["refusal"] == "", "document"].tolist() == ["2", "3"]
+
+
+def test_a_function_word_does_not_end_a_name(match):
+    found = match({"1": "CTBP1", "2": "CTBP1-AS"}, ["We saw the CTBP1 as well as CTBP1-AS genes."])
+    assert found["text"].tolist() == ["CTBP1", "CTBP1-AS"]

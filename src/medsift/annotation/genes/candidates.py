@@ -99,7 +99,9 @@ def _matches(
     alone = ~np.append(joined, False)[first + 1] & (
         (stop == first + 1) | np.append(pieces.spaced, False)[first + 1]
     )
-    kept = ~(function_word & alone)
+    # Nor do they end one: "CtBP1 as" is not CTBP1-AS.
+    trails = among(pieces.words, {word for word in STOP_WORDS if len(word) > 1})[pieces.word]
+    kept = ~(function_word & alone) & ~((trails & pieces.spaced)[stop - 1] & (stop > first + 1))
     exact = pd.DataFrame({"first": first[kept], "stop": stop[kept], "name": name[kept]})
     found = pd.concat([exact, _loose_matches(pieces, spelled, names, joined)], ignore_index=True)
     return found.iloc[np.lexsort((found["name"], -found["stop"], found["first"]))]

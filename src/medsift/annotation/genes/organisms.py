@@ -129,3 +129,11 @@ def about_a_relative(signs: pd.DataFrame) -> pd.Series:
     )
     theirs: pd.Series = mostly & ~signs[["ours_elsewhere", "beside_ours"]].any(axis=1)
     return theirs
+
+
+def of_a_microbe(signs: pd.DataFrame, written: pd.Series) -> pd.Series:
+    """For a mammal's list: a name in the style of yeast's Ulp1 or Neo1p, and no mammal in sight."""
+    style = written.str.fullmatch(r"[A-Z][a-z]{2}\d+") & (signs["others_count"] > 0)
+    style |= written.str.fullmatch(r"[A-Z][a-z]{2}\d+p")
+    theirs: pd.Series = style & ~signs[["ours_named", "kin_named", "ours_elsewhere"]].any(axis=1)
+    return theirs

@@ -20,7 +20,7 @@ from medsift.annotation.genes.decisions import OURS, choose_genes, overlapped
 from medsift.annotation.genes.evidence import Evidence, gather_evidence
 from medsift.annotation.genes.model import GeneModel, bundled_model, probability
 from medsift.annotation.genes.names import GeneNames
-from medsift.annotation.genes.organisms import Home, about_a_relative
+from medsift.annotation.genes.organisms import Home, about_a_relative, of_a_microbe
 from medsift.annotation.genes.spelling import strings_of
 from medsift.annotation.genes.usage import Usage, scored_options
 from medsift.annotation.genes.vocabulary import MAMMALS, bundled_vocabulary
@@ -116,6 +116,7 @@ class GeneTagger:
         genes = self.names.genes  # The "IL-6 receptor" is not IL6, but the "Fas receptor" is FAS.
         is_ligand = (genes["in_mesh"] & genes["has_long_name"] & ~genes["binds"]).to_numpy()
         signs = home.signs(places, organisms)
+        alien = about_a_relative(signs) if self.unfamiliar else of_a_microbe(signs, found["text"])
         found["refusal"] = pd.Series("", found.index, str).case_when(
             [
                 (found["pinned"], ""),
@@ -126,8 +127,7 @@ class GeneTagger:
                 (found["is_id"], ""),  # At2g37770 is ours, whatever the abstract is about.
                 (signs["foreign"], "of another species"),
                 (
-                    (probability(self.model.species.score(signs)) < OURS)
-                    | (self.unfamiliar & about_a_relative(signs)),
+                    (probability(self.model.species.score(signs)) < OURS) | alien,
                     "the abstract is about another species",
                 ),
             ]
