@@ -116,7 +116,8 @@ class GeneTagger:
         genes = self.names.genes  # The "IL-6 receptor" is not IL6, but the "Fas receptor" is FAS.
         is_ligand = (genes["in_mesh"] & genes["has_long_name"] & ~genes["binds"]).to_numpy()
         signs = home.signs(places, organisms)
-        alien = about_a_relative(signs) if self.unfamiliar else of_a_microbe(signs, found["text"])
+        alien = self.unfamiliar & about_a_relative(signs)
+        alien |= (self.names.taxon in MAMMALS) & of_a_microbe(signs, found["text"])
         found["refusal"] = pd.Series("", found.index, str).case_when(
             [
                 (found["pinned"], ""),
