@@ -1,6 +1,6 @@
 """Everything found in the text, for notebooks. The workflow runs the same code."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from pathlib import Path
 
 import pandas as pd
@@ -11,14 +11,13 @@ from medsift.annotation.acronyms.spans import acronym_spans
 from medsift.annotation.acronyms.species import find_species
 from medsift.annotation.concepts.linker import ConceptLinker
 from medsift.api.abstracts import Documents, Texts
-from medsift.api.terms import load_mesh, term_spans
+from medsift.api.terms import term_spans
+from medsift.api.vocabularies import Files, as_paths, load_mesh
 from medsift.core.errors import InputError
 from medsift.io.readers.obo import read_obo
 from medsift.ontology.thesaurus import Thesaurus
 from medsift.text.spans import KINDS, SCHEMA, merge_spans
 from medsift.text.tokens import Tokens
-
-Files = str | Path | Iterable[str | Path] | None
 
 
 def annotate(
@@ -39,7 +38,7 @@ def annotate(
         raise InputError("kinds", f"holds {min(unknown)!r}", f"Choose from {', '.join(KINDS)}")
     edition = load_mesh(mesh)
     thesauri = [edition.thesaurus]
-    if files := _paths(ontologies):
+    if files := as_paths(ontologies):
         thesauri.append(Thesaurus.of_obo(term for path in files for term in read_obo(path)))
 
     documents = Documents.of(texts)
@@ -75,8 +74,3 @@ def _gene_spans(tagged: list[tuple[Tokens, pa.Table, pa.Table]], names: Path) ->
         for tokens, defined, _ in tagged
     ]
     return gene_spans(shards, read_gene_names(names))
-
-
-def _paths(files: Files) -> list[Path]:
-    listed = [files] if isinstance(files, str | Path) else files or []
-    return [Path(file).expanduser() for file in listed]

@@ -1,7 +1,6 @@
 """Links terms to MeSH for notebooks, and places those that it lacks."""
 
 from collections.abc import Iterable
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -9,15 +8,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from medsift.api.abstracts import Documents, Texts
-from medsift.io.readers.mesh import read_mesh
-from medsift.ontology.thesaurus import Thesaurus, bundled_mesh
+from medsift.api.vocabularies import Files, load_mesh
 from medsift.terminology.placement.patterns import corpus_evidence
-from medsift.terminology.placement.placer import SCHEMA, Placer, bundled_placer
+from medsift.terminology.placement.placer import SCHEMA
 
 
 def link_terms(
     terms: Iterable[str | None],
-    mesh: str | Path | Iterable[str | Path] | None = None,
+    mesh: Files = None,
     texts: Texts | None = None,
 ) -> pd.DataFrame:
     """Each term's exact match in MeSH, or else its five likeliest parents.
@@ -28,17 +26,16 @@ def link_terms(
     """
     written = _strings(terms)
     names = pa.array([" ".join(term.split()) for term in written.to_pylist()], pa.string())
-    files = [mesh] if isinstance(mesh, str | Path) else list(mesh or [])
-    records = read_mesh(*(Path(file).expanduser() for file in files)) if files else None
+    edition = load_mesh(mesh)
 
-    linked = (bundled_mesh() if records is None else Thesaurus.of_mesh(records)).link(names)
+    linked = edition.thesaurus.link(names)
     is_known = np.asarray(linked["id"].is_valid())
     known, new = np.flatnonzero(is_known), np.flatnonzero(~is_known)
     ones, matched = np.ones(len(known)), linked.select(["id", "name"]).take(known)
     exact = pa.table([known, ones, *matched.columns, ones], SCHEMA.names).cast(SCHEMA)
     tables = [_related(exact, "exact")]
     if len(new):
-        placer = bundled_placer() if records is None else Placer(records)
+        placer = edition.placer()
         shards = [] if texts is None else Documents.of(texts).tokens()
         placed = placer.place(names.take(new), *corpus_evidence(names.take(new), shards))
         rows = pa.array(new[placed["row"].to_numpy()], pa.int32())

@@ -1,7 +1,6 @@
 """Terms, acronyms and tokens for notebooks. The workflow runs the same code."""
 
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,19 +11,15 @@ from medsift.annotation.acronyms.definitions import find_definitions
 from medsift.annotation.terms.candidates import Shard, find_candidates
 from medsift.annotation.terms.settings import TermSettings
 from medsift.api.abstracts import Documents, Texts
-from medsift.io.readers.mesh import read_mesh
-from medsift.ontology.thesaurus import Thesaurus
+from medsift.api.vocabularies import Files, load_mesh
 from medsift.settings import load_settings
 from medsift.terminology.extractor import Mesh, TermExtractor
-from medsift.terminology.placement.placer import Placer
 from medsift.text.lemmas import lemmatise
 from medsift.text.tags import TAGS
 from medsift.text.tokens import Tokens
 
-MeshFiles = str | Path | Iterable[str | Path] | None
 
-
-def extract_terms(texts: Texts, mesh: MeshFiles = None, **settings: Any) -> pd.DataFrame:
+def extract_terms(texts: Texts, mesh: Files = None, **settings: Any) -> pd.DataFrame:
     """The ranked terms, with the columns of terms.tsv. `settings` are a study's `terms`."""
     documents, options = Documents.of(texts), load_settings({"terms": settings}).terms
     extractor = TermExtractor(options).fit(find_shards(documents, options), load_mesh(mesh))
@@ -64,15 +59,6 @@ def term_spans(
         found.append(Shard.of_all(tokens, candidates))
     extractor.fit(found, mesh)
     return pa.concat_tables(map(extractor.spans, found))
-
-
-def load_mesh(files: MeshFiles) -> Mesh:
-    """MeSH from these files, or else the bundled one."""
-    if not files:
-        return Mesh.bundled()
-    paths = [files] if isinstance(files, str | Path) else files
-    records = read_mesh(*(Path(path).expanduser() for path in paths))
-    return Mesh(Thesaurus.of_mesh(records), lambda: Placer(records))
 
 
 def _token_table(tokens: Tokens) -> pa.Table:
