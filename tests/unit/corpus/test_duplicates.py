@@ -3,7 +3,7 @@ import random
 import pytest
 
 from medsift.core.accounting import Tally
-from medsift.io import duplicates
+from medsift.io import same_paper
 from medsift.io.duplicates import Duplicates, Survivors
 from medsift.io.readers.record import Record, record_table
 
@@ -98,7 +98,7 @@ def test_a_new_name_is_no_other_documents_id():
 
 def test_thousands_of_editorials_take_a_bounded_number_of_comparisons_each(monkeypatch):
     calls = []
-    monkeypatch.setattr(duplicates, "_compatible", lambda *pair: calls.append(pair) or True)
+    monkeypatch.setattr(same_paper, "_compatible", lambda *pair: calls.append(pair) or True)
     editorials = [paper(f"e{n}", "Editorial", f"On matter {n}.") for n in range(3000)]
     copies = [record._replace(id=f"copy of {record.id}") for record in editorials]
     assert len(merge(editorials, copies)) == 3000
