@@ -10,7 +10,7 @@ from medsift.annotation.concepts.counts import concept_table, count_concepts
 from medsift.annotation.genes.tagger import as_spans
 from medsift.core.progress import progress
 from medsift.io.annotated_text import WRITERS
-from medsift.jobs.concepts import SpansByShard, read_tables
+from medsift.jobs.span_store import SpansByShard, read_tables
 from medsift.jobs.survivors import read_by_shard, read_documents
 from medsift.ontology.thesaurus import Thesaurus
 from medsift.text.spans import SCHEMA, merge_spans

@@ -16,7 +16,7 @@ from medsift.core.database import connect
 from medsift.core.parallel import map_in_threads
 from medsift.core.progress import progress
 from medsift.io.tsv import stream_tsv, write_tsv
-from medsift.jobs.concepts import SpansByShard, read_tables
+from medsift.jobs.span_store import SpansByShard, read_tables
 from medsift.jobs.token_store import read_tokens
 
 ROWS_AT_ONCE = 50_000

@@ -11,7 +11,6 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from medsift.core.arrays import offsets_of
@@ -53,11 +52,6 @@ def shard_survivors(survivors: Path, batch: str) -> Iterator[Survivors]:
     for shard in range(len(sizes)):
         own = (column[kept[shard] : kept[shard + 1]] for column in columns)
         yield Survivors(keep[starts[shard] : starts[shard + 1]], *own)
-
-
-def count_documents(survivors: Path) -> int:
-    """The size of the corpus."""
-    return int(pc.sum(pc.list_flatten(pq.ParquetFile(survivors).read(["keep"])[0])).as_py() or 0)
 
 
 def read_documents(

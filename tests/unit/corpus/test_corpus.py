@@ -9,7 +9,7 @@ from medsift.core.errors import InputError
 from medsift.io.folders import text_root
 from medsift.io.readers import record as record_module
 from medsift.jobs.corpus import find_survivors, read_batch, write_corpus
-from medsift.jobs.survivors import count_documents, read_by_shard, read_documents
+from medsift.jobs.survivors import read_by_shard, read_documents
 from medsift.jobs.tagging import tag_batch
 from medsift.jobs.token_store import read_tokens
 from support.medline import article, article_set, deletion, medline_record
@@ -211,4 +211,4 @@ def test_every_loader_gives_the_final_ids_by_shard(tmp_path, two_databases):
             "document": shard["id"].to_pylist(),
             "title": shard["title"].to_pylist(),
         }
-    assert (shards[-1]["year"].to_pylist(), count_documents(survivors)) == ([None, 2019], 4)
+    assert (shards[-1]["year"].to_pylist(), sum(map(len, shards))) == ([None, 2019], 4)
