@@ -45,6 +45,11 @@ def one_message():
         sys.exit(f"medsift: {error}")
 
 
+def stop(source, problem, fix):
+    with one_message():
+        raise InputError(source, problem, fix)
+
+
 def locate(source):
     """The path to read a file or URL from."""
     with one_message():
@@ -91,7 +96,7 @@ def needs(key):
     def check(wildcards):
         if not (settings.corpus if key == "corpus" else key in dict(OTHER_INPUTS)):
             fix = "Add it to the study, or ask for another target"
-            sys.exit(f"medsift: {InputError(f'setting `{key}`', 'this target needs it', fix)}")
+            stop(f"setting `{key}`", "this target needs it", fix)
         return STUDY
 
     return check

@@ -15,9 +15,8 @@ def labels_are_go():
 
 def needs_classes(wildcards):
     if CATALOGUE.labels and not HAS_EXPERIMENT:
-        with one_message():
-            fix = "List some GO ids there, or ask for the target `curation`, which needs none"
-            raise InputError("setting `genes.classes`", "this target needs it", fix)
+        fix = "List some GO ids there, or ask for the target `curation`, which needs none"
+        stop("setting `genes.classes`", "this target needs it", fix)
     return []
 
 
@@ -25,17 +24,15 @@ def earlier_queue():
     if not CATALOGUE.since:
         return None
     path = Path(CATALOGUE.since).expanduser() / "genes/go_suggestions.parquet"
-    with one_message():
-        if not path.is_file() or path.resolve() == Path(QUEUE[1]).resolve():
-            problem = f"{CATALOGUE.since} is not an earlier run's results with GO suggestions"
-            fix = "Copy results/ elsewhere after a run of `curation`, and name the copy"
-            raise InputError("setting `genes.since`", problem, fix)
+    if not path.is_file() or path.resolve() == Path(QUEUE[1]).resolve():
+        problem = f"{CATALOGUE.since} is not an earlier run's results with GO suggestions"
+        fix = "Copy results/ elsewhere after a run of `curation`, and name the copy"
+        stop("setting `genes.since`", problem, fix)
     return str(path)
 
 
 def needs_question(wildcards):
     if not HAS_RANKINGS:
-        with one_message():
-            fix = "Add `genes.phrases` or `genes.lists` to the study, or ask for another target"
-            raise InputError("target `rankings`", "it needs a phrase or a list", fix)
+        fix = "Add `genes.phrases` or `genes.lists` to the study, or ask for another target"
+        stop("target `rankings`", "it needs a phrase or a list", fix)
     return STUDY
