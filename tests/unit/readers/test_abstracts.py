@@ -216,3 +216,43 @@ def test_a_retracted_paper_is_told_from_its_notice(tmp_path, title, kind, retrac
     ):
         (tmp_path / "a").write_text(content)
         assert [record.retracted for record in read_abstracts(tmp_path / "a")] == [retracted]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("shift_jis", "肝臓の線維化。"),
+        ("shift_jis", "Cells grew at 37 °C."),
+        ("shift_jis", "TGF-β"),
+        ("euc_jp", "TGF-β"),
+        ("gbk", "肝纤维化"),
+        ("gbk", "Cells grew at 37℃."),
+        ("big5", "肝纖維化"),
+        ("euc_kr", "간 섬유화"),
+        ("cp1251", "Фиброз печени"),
+    ],
+)
+def test_another_encoding_is_named_rather_than_garbled(read, encoding, text):
+    content = "pmid,abstract\n" + "1,Plain text.\n" * 6000 + f"2,{text}\n"
+    with pytest.raises(InputError, match=r"encoding other than UTF-8.*2,.*Save it as UTF-8"):
+        read(content.encode(encoding))
+
+
+def test_western_letters_and_signs_may_stand_together(read):
+    text = "A infecção, “Ärzte”, hyödyttää, 5±1 µg at 37°C–40°C."
+    assert read(f'pmid,abstract\n1,"{text}"\n'.encode("cp1252")) == [("1", "", text)]
+
+
+EMBASE = [("TITLE", "Liver, again"), ("ABSTRACT", "It heals."), ("MEDLINE PMID", "12345")]
+
+
+@pytest.mark.parametrize(
+    "rows", [EMBASE, [row[::-1] for row in EMBASE], [("", *r) for r in EMBASE]]
+)
+def test_embases_field_names_may_be_in_either_column(read, rows):
+    assert read(as_csv(*rows)) == [("12345", "Liver, again", "It heals.")]
+
+
+def test_a_note_beside_embases_title_is_not_taken_for_more_of_it(read):
+    with pytest.raises(InputError, match="more than one cell for the TITLE 'Liver, again'"):
+        read(as_csv((*EMBASE[0], "to read"), *EMBASE[1:]))

@@ -2,15 +2,12 @@
 
 import codecs
 import io
-import math
 import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from functools import lru_cache
 from pathlib import Path
 from typing import IO
 
-from charset_normalizer import from_bytes
 from isal import igzip, isal_zlib
 
 from medsift.core.errors import InputError
@@ -18,6 +15,7 @@ from medsift.core.errors import InputError
 HEAD_BYTES = 1 << 16
 MAX_RECORD = 16_000_000  # Characters in a line or a record, far more than any real one.
 
+_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _SAVE_AS_UTF8 = 'Save it as UTF-8; in Excel, choose "CSV UTF-8" or xlsx'
 _UNPACK = "Unpack it and give the files inside, plain or gzipped"
 _NOT_TEXT = (
@@ -34,16 +32,19 @@ _NOT_TEXT = (
         "Download the data itself again",
     ),
 )
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # Best first: nearly any bytes fit the last.
-_OPENING_BYTES = 64
-_WHOLE_CHARACTERS = re.compile(rb"(?s)(?:..)*(?<![\x80-\xff])")  # In any of them.
+# Bytes that no Western text has, but that Japanese, Chinese, Korean or Cyrillic soon would.
+_NOT_WESTERN = re.compile(rb"[\x81\x83\x8d\x8f\x90\x9d]|[\xa1-\xa6][\xa1-\xfe]|[\xa1-\xff]{4}")
 
-# A file is streamed, so its first accent may come long after its encoding was chosen. And some,
-# such as TAIR's aliases, mix the two encodings.
-codecs.register_error(
-    "cp1252",
-    lambda error: (error.object[error.start : error.end].decode("cp1252", "replace"), error.end),  # type: ignore[union-attr]
-)
+
+def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    """Reads the bytes that are not UTF-8. Some files, such as TAIR's aliases, mix the two."""
+    assert isinstance(error, UnicodeDecodeError)
+    if _NOT_WESTERN.match(error.object, error.start):
+        raise error
+    return error.object[error.start : error.end].decode("cp1252"), error.end
+
+
+codecs.register_error("cp1252", _as_windows_1252)
 
 
 @contextmanager
@@ -76,23 +77,15 @@ def is_blank(path: Path) -> bool:
     return not _head(path)
 
 
-def encoding_of(path: Path) -> str:
-    """Python's name for the file's encoding: UTF-8, UTF-16 or Windows-1252."""
+def is_utf16(path: Path) -> bool:
     with open_bytes(path) as file:
-        return _encoding(file.read(_OPENING_BYTES))
-
-
-@lru_cache(8)
-def _encoding(start: bytes) -> str:
-    opening = _WHOLE_CHARACTERS.findall(start)[0]
-    fitting = from_bytes(opening, cp_isolation=_ENCODINGS, threshold=math.inf)
-    return min((match.encoding for match in fitting), key=_ENCODINGS.index, default="utf_8")
+        return file.read(2) in _UTF16_MARKS
 
 
 def _head(path: Path) -> bytes:
     with open_bytes(path) as file:
         head = file.read(HEAD_BYTES)
-    if _encoding(head[:_OPENING_BYTES]) == "utf_16":
+    if head.startswith(_UTF16_MARKS):
         head = head.decode("utf_16", "ignore").encode()
     return head.removeprefix(codecs.BOM_UTF8).lstrip()
 
@@ -106,11 +99,17 @@ def read_lines(path: Path) -> Iterator[str]:
     for signature, problem, fix in _NOT_TEXT:
         if re.match(signature, head):
             raise InputError(path, problem, fix)
-    with open_bytes(path) as file, io.TextIOWrapper(file, encoding_of(path), "cp1252") as text:
-        while line := text.readline(MAX_RECORD):
-            if len(line) == MAX_RECORD:
-                raise too_large(path, "a line")
-            yield line.removeprefix("\ufeff")  # Joined files have one each.
+    encoding = "utf_16" if is_utf16(path) else "utf_8"
+    with open_bytes(path) as file, io.TextIOWrapper(file, encoding, "cp1252") as text:
+        try:
+            while line := text.readline(MAX_RECORD):
+                if len(line) == MAX_RECORD:
+                    raise too_large(path, "a line")
+                yield line.removeprefix("\ufeff")  # Joined files have one each.
+        except UnicodeDecodeError as error:
+            before = error.object[: error.start][-30:].decode("ascii", "replace")
+            problem = f"is in an encoding other than UTF-8 or Windows-1252 (see after {before!r})"
+            raise InputError(path, problem, _SAVE_AS_UTF8) from error
 
 
 def too_large(path: Path, what: str) -> InputError:

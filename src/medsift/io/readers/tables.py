@@ -71,7 +71,7 @@ def is_table(head: bytes, columns: Columns) -> bool:
     short = [line for line in lines[:10] if re.match(r"[^,;|]{0,30}[,;|]", line)]
     separator, header = _separator_and_header(short, columns)
     rows = [_split_line(line, separator) for line in short]
-    return len(header.places) > 1 or _has_field_per_row(rows, columns)
+    return len(header.places) > 1 or _field_column(rows, columns) is not None
 
 
 class _Header(NamedTuple):
@@ -143,23 +143,30 @@ def _check_width(
         raise InputError(path, problem, "Put double quotes around text that holds a line break")
 
 
-def _has_field_per_row(top: Sequence[Row], columns: Columns) -> bool:
-    """Whether these rows are as Embase writes them: a field's name in capitals, then its value."""
-    names = [row[0].strip() for row in top if len(row) > 1 and row[0].strip()]
-    capitals = [name for name in names if name.isupper()]
-    return 2 * len(capitals) > len(names) and len(columns.find(capitals)) > 1
+def _field_column(top: Sequence[Row], columns: Columns) -> int | None:
+    """Embase can write a row per field, with its name in capitals. The column of those names."""
+    for place in (0, 1):
+        names = [row[place].strip() for row in top if len(row) > 1 and row[place].strip()]
+        capitals = [name for name in names if name.isupper()]
+        if 2 * len(capitals) > len(names) and len(columns.find(capitals)) > 1:
+            return place
+    return None
 
 
-def _by_field(rows: Iterable[Row], columns: Columns) -> Iterator[Row]:
+def _by_field(path: Path, rows: Iterable[Row], place: int, columns: Columns) -> Iterator[Row]:
     """A record ends where the first of its wanted fields comes again."""
     record: dict[str, str] = {}
     for row in rows:
-        if row and columns.knows(name := row[0].strip()):
+        if len(row) > place and columns.knows(name := row[place].strip()):
             if name in record:
                 yield _from_object(record, columns)
                 record = {}
-            is_prose = _places(columns, (name,)).keys() & set(columns.prose)
-            record[name] = ", ".join(filter(str.strip, row[1 : None if is_prose else 2]))
+            values = [*row[:place], *row[place + 1 :]]
+            record[name], *others = [value for value in values if value.strip()] or [""]
+            if others and _places(columns, (name,)).keys() & set(columns.prose):
+                problem = f"has more than one cell for the {name} {record[name][:30]!r}"
+                fix = "Remove the extra column, or put double quotes around the text"
+                raise InputError(path, problem, fix)
     yield _from_object(record, columns)
 
 
@@ -168,16 +175,17 @@ def _delimited_rows(path: Path, columns: Columns) -> Iterator[Row]:
     top = list(islice(lines, HEADER_WITHIN))
     separator, header = _separator_and_header(top, columns)
     split = [_split_line(line, separator) for line in top]
-    if len(header.places) < 2 and _has_field_per_row(split, columns):
+    fields = _field_column(split, columns) if len(header.places) < 2 else None
+    if fields is not None:
         header = _Header(-1, (), {})
     elif not header.places:
         raise columns.missing(path, header.cells)
     rows = split_rows(chain(top[header.line + 1 :], lines), separator, len(header.cells))
     try:
-        if header.places:
+        if fields is None:
             yield from _pick(path, rows, header, columns, split[: header.line])
         else:
-            yield from _by_field(rows, columns)
+            yield from _by_field(path, rows, fields, columns)
     except csv.Error as error:
         line = header.line + 1 + getattr(rows, "line_num", 0)
         problem = f"is cut off or has a stray double quote at or before line {line} ({error})"
@@ -205,9 +213,11 @@ def _workbook_rows(path: Path, columns: Columns) -> Iterator[Row]:
     sheets = visible_sheets(path)
     headers = {name: _best_header(rows[:HEADER_WITHIN], columns) for name, rows in sheets.items()}
     best = max(headers.values(), key=_merit, default=_Header(-1, (), {}))
-    by_field = [rows for rows in sheets.values() if _has_field_per_row(rows, columns)]
+    fields = {name: _field_column(rows, columns) for name, rows in sheets.items()}
+    by_field = {name: place for name, place in fields.items() if place is not None}
     if len(best.places) < 2 and by_field:
-        yield from _by_field(chain.from_iterable(by_field), columns)
+        for name, place in by_field.items():
+            yield from _by_field(path, sheets[name], place, columns)
         return
     if not best.places:
         raise columns.missing(path, best.cells)

@@ -13,7 +13,7 @@ from pathlib import Path
 from lxml import etree
 
 from medsift.core.errors import InputError
-from medsift.io.readers.files import MAX_RECORD, encoding_of, open_bytes, read_head, too_large
+from medsift.io.readers.files import MAX_RECORD, is_utf16, open_bytes, read_head, too_large
 
 BLOCK_BYTES = 1 << 18  # Small enough to stay in the processor's cache.
 
@@ -73,7 +73,7 @@ def read_blocks(path: Path, records: Sequence[str]) -> Iterator[Block]:
         raise InputError(path, problem, "Use the file as NLM publishes it")
     root = b"" if root_name(head) in records else root_name(head).encode()
     declared = _ENCODING.match(head)
-    wide = encoding_of(path) == "utf_16"  # As PowerShell saves it, whatever it declares.
+    wide = is_utf16(path)  # As PowerShell saves it, whatever it declares.
     encoding = declared[1] if declared and not wide else b"UTF-8"
     ends = [f"</{name}>".encode() for name in records]
     rest = b""
