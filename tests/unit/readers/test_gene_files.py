@@ -181,3 +181,15 @@ def test_a_row_with_only_a_note_is_counted_as_dropped(saved):
     read_names(saved("gene,symbol,note\nG1,ZIG1,\n,,to check\n"), None, tally)
     counts = {key[1]: count for key, count in tally.counts.items() if key[0].startswith("rows")}
     assert counts == {"read": 2, "kept": 1, "dropped": 1}
+
+
+def test_names_that_look_alike_are_alike(saved):
+    pasted = GENE_INFO.replace("zigzag 1", "zigzage\u0301\xa01")
+    assert "name zigzagé 1" in aliases(saved(pasted), 11)
+    found = labels(saved("gene,label\nG1,re\u0301paration\nG2,réparation\n"))
+    assert {each.label for each in found} == {"réparation"}
+
+
+def test_a_complex_is_no_gene_in_any_letter_case(saved):
+    rows = [GAF_ROW.format("").replace("protein", kind) for kind in ("protein", "Protein_COMPLEX")]
+    assert len(labels(saved(tabs(*rows)))) == 1

@@ -93,7 +93,7 @@ def _problem(row: Row) -> str:
         return "no gene id"
     if not _split_labels(row["label"]):
         return "no label"
-    return "of a complex, not a gene" if row["type"].endswith("complex") else ""
+    return "of a complex, not a gene" if row["type"].lower().endswith("complex") else ""
 
 
 def _labels(row: Row, typed: bool) -> list[Label]:

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
@@ -112,14 +113,14 @@ class GeneTable:
             numeric = [name in _NUMERIC for name in self.columns.names]
             for row in read_rows(self.path, self.columns, keep_blank=True):
                 marked = zip(row, numeric, strict=True)
-                yield [_plain_number(cell) if is_id else cell for cell, is_id in marked]
+                yield [_plain_number(cell) if is_id else _composed(cell) for cell, is_id in marked]
             return
         order = self.layout.order.split()
         pick = itemgetter(*(order.index(n) if n in order else -1 for n in self.columns.names))
         lines = read_lines(self.path)
         if order[0] == "taxon" and self.taxon is not None:
             lines = _of_taxa(lines, self._wanted_taxa(), taxa)
-        lines = (line for line in lines if not line.startswith(("!", "#", '"!', '"#')))
+        lines = (_composed(line) for line in lines if not line.startswith(("!", "#", '"!', '"#')))
         padding = [""] * len(order)
         try:
             for cells in dropwhile(_is_heading, split_rows(lines, self.layout.separator)):
@@ -137,6 +138,11 @@ class GeneTable:
                 f"where {layout.name} has at least {layout.width}"
             )
             raise InputError(self.path, problem, "Download it again, in case it was cut off")
+
+
+def _composed(text: str) -> str:
+    """Names that look alike are alike: é is one character, and a no-break space is a space."""
+    return unicodedata.normalize("NFC", text).replace("\xa0", " ")
 
 
 def _plain_number(cell: str) -> str:
