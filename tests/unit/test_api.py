@@ -63,3 +63,13 @@ def test_what_is_no_string_is_named(text):
 
 def test_an_arrow_column_is_a_list_of_strings():
     assert medsift.find_acronyms(pa.chunked_array([TEXTS])).equals(medsift.find_acronyms(TEXTS))
+
+
+@pytest.mark.parametrize("name", ["annotate", "link_terms", "classify_compounds"])
+@pytest.mark.parametrize(
+    ("values", "message"),
+    [("lung cyst", "is a str"), ({"lung cyst": 1}, "is a dict"), (["lung cyst", 7], "holds 7")],
+)
+def test_every_function_refuses_other_things_than_strings_alike(name, values, message):
+    with pytest.raises(TypeError, match=message):
+        getattr(medsift, name)(values)

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from medsift.api.strings import as_strings
 from medsift.core.accounting import Tally
 from medsift.core.arrays import find
 from medsift.core.errors import InputError
@@ -63,13 +64,9 @@ class Documents:
         """From a DataFrame with a title or an abstract column, or from strings."""
         if isinstance(texts, pa.Table):
             texts = texts.to_pandas()
-        if isinstance(texts, str | Mapping):
-            kind = type(texts).__name__
-            raise TypeError(f"texts is a {kind}; pass a DataFrame, or a list of strings")
         if isinstance(texts, pd.DataFrame):
             return cls(*_from_frame(texts), from_strings=False)
-        values = texts.to_pylist() if isinstance(texts, pa.Array | pa.ChunkedArray) else texts
-        frame = pd.DataFrame({"abstract": pd.Series(list(values), dtype=object)})
+        frame = pd.DataFrame({"abstract": pd.Series(as_strings(texts, "texts"), dtype=object)})
         return cls(*_from_frame(frame), from_strings=True)
 
     def __len__(self) -> int:
@@ -105,7 +102,9 @@ def _from_frame(frame: pd.DataFrame) -> tuple[pa.Table, "pd.Index[Any]"]:
         raise COLUMNS.missing("the DataFrame", header)
     columns = {name: frame.iloc[:, place] for name, place in places.items()}
     blank = pd.Series("", frame.index, object)
-    titles, abstracts = (_strings(columns.get(name, blank)) for name in ("title", "abstract"))
+    titles, abstracts = (
+        as_strings(columns.get(name, blank), name) for name in ("title", "abstract")
+    )
     dates = columns.get("year", blank).astype("string").fillna("").tolist()
     # In the frame of `read_abstracts` a line is a section. Elsewhere it may be mere wrapping.
     by_section = set(DOCUMENT.names) <= set(header)
@@ -136,11 +135,3 @@ def _labels(frame: pd.DataFrame, columns: Mapping[str, "pd.Series[Any]"]) -> "pd
                 raise InputError("the DataFrame", problem, fix)
             return labels
     return pd.Index(np.arange(len(frame)))
-
-
-def _strings(column: "pd.Series[Any]") -> list[str]:
-    values = column.astype(object).where(column.notna(), "").tolist()
-    for value in values:
-        if not isinstance(value, str):
-            raise TypeError(f"texts holds {value!r:.60}, which is not a string")
-    return values

@@ -1,17 +1,18 @@
 """Noun compounds for notebooks: strings in, a DataFrame out. The workflow runs the same code."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
 
+from medsift.api.strings import as_strings
 from medsift.compounds.classifier import RelationClassifier, bundled_classifier
 from medsift.compounds.relations import interpret, parse
 from medsift.core.errors import InputError
+from medsift.io.readers.compounds import MOST_WORDS
 
 ROWS_AT_ONCE = 100_000
-MOST_WORDS = 30
 
 
 def classify_compounds(
@@ -26,7 +27,7 @@ def classify_compounds(
     """
     if isinstance(model, str | Path):
         model = RelationClassifier.load(Path(model).expanduser())
-    rows = _rows(compounds)
+    rows = [tuple(map(str.strip, row)) for row in zip(*_columns(compounds), strict=True)]
     usable = [place for place, row in enumerate(rows) if all(row) and _is_compound(row)]
     batches = [
         interpret(
@@ -43,26 +44,15 @@ def classify_compounds(
     return frame
 
 
-def _rows(compounds: Iterable[str | None] | pd.DataFrame) -> list[tuple[str, ...]]:
-    if isinstance(compounds, str | Mapping):
-        raise TypeError(f"compounds is a {type(compounds).__name__}; pass a list of strings")
-    if isinstance(compounds, pa.Array | pa.ChunkedArray):
-        compounds = compounds.to_pylist()
+def _columns(compounds: Iterable[str | None] | pd.DataFrame) -> list[list[str]]:
+    """The whole compounds, or else their modifiers and their heads."""
     if not isinstance(compounds, pd.DataFrame):
-        return [(_text(compound),) for compound in compounds]
+        return [as_strings(compounds, "compounds")]
     for names in (["modifier", "head"], ["compound"]):
         if set(names) <= set(compounds.columns):
-            return [tuple(map(_text, row)) for row in compounds[names].itertuples(index=False)]
+            return [as_strings(compounds[name], name) for name in names]
     fix = "Name them `compound`, or `modifier` and `head`, or pass one column"
     raise InputError("the DataFrame", "has no columns of compounds", fix)
-
-
-def _text(value: object) -> str:
-    if isinstance(value, str):
-        return value.strip()
-    if value is None or value is pd.NA or value != value:
-        return ""
-    raise TypeError(f"compounds holds {value!r:.60}, which is not a string")
 
 
 def _is_compound(row: tuple[str, ...]) -> bool:

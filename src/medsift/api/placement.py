@@ -5,9 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from medsift.api.abstracts import Documents, Texts
+from medsift.api.strings import as_strings
 from medsift.api.vocabularies import Files, load_mesh
 from medsift.terminology.placement.patterns import corpus_evidence
 from medsift.terminology.placement.placer import SCHEMA
@@ -24,7 +24,7 @@ def link_terms(
     `mesh` names files that replace the bundled MeSH. `texts` are abstracts that use the terms, and
     help to place them. A term with no letter gets no row.
     """
-    written = _strings(terms)
+    written = pa.array(as_strings(terms, "terms"), pa.string())
     names = pa.array([" ".join(term.split()) for term in written.to_pylist()], pa.string())
     edition = load_mesh(mesh)
 
@@ -47,10 +47,3 @@ def link_terms(
 
 def _related(table: pa.Table, relation: str) -> pa.Table:
     return table.add_column(4, "relation", pa.repeat(relation, len(table)))
-
-
-def _strings(terms: Iterable[str | None]) -> pa.StringArray:
-    if isinstance(terms, str | pd.DataFrame):
-        raise TypeError(f"terms is a {type(terms).__name__}; pass a list or a column of strings")
-    values = terms.to_pylist() if isinstance(terms, pa.Array | pa.ChunkedArray) else list(terms)
-    return pc.fill_null(pa.array(values, pa.string(), from_pandas=True), "")
