@@ -9,7 +9,8 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from medsift.io.tsv import write_tsv
-from medsift.jobs.report import write_explorer, write_report
+from medsift.jobs.explorer import write_explorer
+from medsift.jobs.report import write_report
 from medsift.settings import load_settings
 
 CHROMIUM = shutil.which("chromium")

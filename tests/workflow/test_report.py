@@ -7,7 +7,7 @@ import pytest
 
 from medsift.report.tables import COLUMNS
 from support.report import CHROMIUM, chromium, settle
-from support.running import EXAMPLE, QUICK, snakemake
+from support.running import EXAMPLE, QUICK, example_articles, jobs, snakemake, write_articles
 
 STUDY = {"seeds": 1, "compounds": {"labelled": "labelled.tsv", "models": ["lexical-lr"]}}
 LEFTOVERS = ["genes/metrics.tsv", "compounds/relations.tsv", "figures/gene-curves.svg"]
@@ -40,6 +40,19 @@ def test_snakemakes_own_report_has_captions(folder):
     page = (folder / "workflow.html").read_text(encoding="utf-8")
     for caption in ("opens offline", "as the training set grows", "The four claims of Rosario"):
         assert caption in page
+
+
+def test_the_compound_experiment_joins_the_report_once_it_is_asked_for(tmp_path):
+    def shows_it():
+        return 'id="compounds"' in (tmp_path / "results/report.html").read_text(encoding="utf-8")
+
+    write_articles(tmp_path / "few.xml", example_articles()[:5])
+    study = {"corpus": ["few.xml"], "seeds": 1}
+    snakemake(tmp_path, "results/report.html", study=study)
+    assert not shows_it()
+    snakemake(tmp_path, "compounds", study=study)
+    assert shows_it()
+    assert "write_report" not in jobs(snakemake(tmp_path, "--dry-run", study=study))
 
 
 @pytest.fixture(scope="module")

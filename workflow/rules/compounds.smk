@@ -21,6 +21,19 @@ if IS_EXAMPLE or settings.compounds.model_dump(exclude_defaults=True):
     TALLIES += EXPERIMENT_TALLIES
 else:
     ON_REQUEST += COMPOUND_EXPERIMENT + EXPERIMENT_TALLIES
+# Once it has been asked for in a folder, the report there goes on showing it.
+EXPERIMENT_ASKED_FOR = Path("results/work/compounds/asked-for")
+
+
+def asks_for_experiment():
+    """Whether the `compounds` target adds it. Only an input function can see the targets."""
+    is_target = workflow.dag_settings and "compounds" in workflow.dag_settings.targets
+    return COMPOUND_EXPERIMENT[0] in ON_REQUEST and (is_target or EXPERIMENT_ASKED_FOR.exists())
+
+
+def if_asked_for(files):
+    """An input that is there only once the experiment has been asked for."""
+    return lambda wildcards: files if asks_for_experiment() else []
 
 
 rule compounds:
@@ -28,6 +41,7 @@ rule compounds:
         STUDY,
         COMPOUND_EXPERIMENT,
         RELATIONS,
+        if_asked_for([page for page in ["results/report.html"] if Path(page).exists()]),
 
 
 rule map_nouns:

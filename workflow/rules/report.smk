@@ -25,7 +25,7 @@ rule write_report:
         **SHOWN,
         **SCORES,
         inputs="results/work/inputs.parquet",
-        tallies=TALLIES,
+        tallies=lambda wildcards: TALLIES + (EXPERIMENT_TALLIES if asks_for_experiment() else []),
         recipe=recipe("medsift.jobs.report.write_report", **DESCRIBED),
     output:
         page=report(
@@ -63,7 +63,7 @@ rule write_explorer:
     input:
         **SHOWN,
         **DETAILS,
-        recipe=recipe("medsift.jobs.report.write_explorer", **DESCRIBED),
+        recipe=recipe("medsift.jobs.explorer.write_explorer", **DESCRIBED),
     output:
         folder=directory("results/explorer"),
     log:

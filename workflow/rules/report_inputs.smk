@@ -40,6 +40,8 @@ for key, path in SCORES.items():
         category="Tables",
         labels=dict(zip(("experiment", "table"), key.split("_"))),
     )
+for table in ("metrics", "claims"):
+    SCORES.setdefault(f"compound_{table}", if_asked_for(f"results/compounds/{table}.tsv"))
 SCORES |= published(
     gene_curves="genes/curves.parquet",
     dated_test="genes/dated_test.parquet",

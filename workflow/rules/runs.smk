@@ -36,6 +36,9 @@ def spare_the_scheduler():
 def begin_run():
     """Have jobs leave their complaints for `end_run`."""
     PROBLEMS.write_text("")
+    if asks_for_experiment():
+        EXPERIMENT_ASKED_FOR.parent.mkdir(parents=True, exist_ok=True)
+        EXPERIMENT_ASKED_FOR.touch()
     digests("").save()  # Jobs on a cluster read the Snakefile again.
     if workflow.local_exec and not IN_CONDA:
         UNTIL_THE_END.enter_context(fork_server(ROOT / "workflow/scripts/fork_server.py"))

@@ -10,9 +10,9 @@ from importlib.resources import files
 from importlib.resources.abc import Traversable
 from typing import Any
 
-from medsift.report.findings import name_sources
-from medsift.report.links import gene_source, sites_for
+from medsift.report.links import sites_for
 from medsift.report.pieces import Layout, Save, save_table
+from medsift.report.sources import gene_source, name_sources
 from medsift.report.tables import Results
 
 # Each kind of entity, and the explorer's table that lists it.

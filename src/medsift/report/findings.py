@@ -1,8 +1,6 @@
-"""What a lab head wants first: the head of each result, with the size of the whole."""
+"""The report's findings: the first rows of each result, with the size of the whole."""
 
-from collections.abc import Mapping
-from pathlib import PurePath
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from medsift.report.tables import Results, Row, Rows
 
@@ -32,20 +30,6 @@ def head(results: Results, source: str, order: str = "place", size: int = LEADER
     """`source` is a table's name, with any condition on it."""
     rows = results.rows(f"FROM {source} ORDER BY {order} LIMIT {size}")
     return Head(rows, results.value(f"SELECT count(*) FROM {source}"))
-
-
-def name_sources(settings: Mapping[str, Any]) -> str:
-    """As in "From pubmed.nbib and scopus.ris"."""
-    names = [
-        f"the PubMed search “{source.removeprefix('pubmed:')}”"
-        if source.startswith("pubmed:")
-        else PurePath(source).name
-        for source in settings["corpus"]
-    ]
-    if len(names) > 3:
-        names[2:] = [f"{len(names) - 2:,} more sources"]
-    listed = " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
-    return listed and f"From {listed}"
 
 
 def describe_corpus(results: Results) -> Row:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from medsift.report.sources import gene_source
 from medsift.report.tables import Results
 
 
@@ -57,8 +58,3 @@ def sites_for(
         "gene": [*_GENE_DATABASES, _NCBI] if is_ncbi else _GENE_DATABASES,
         "symbol": [_BY_SYMBOL],
     }
-
-
-def gene_source(settings: Mapping[str, Any]) -> str:
-    genes = settings["genes"] or {}
-    return f"{genes.get('names')} {genes.get('labels')}"

@@ -18,6 +18,7 @@ from medsift.core.claims import MARGIN, RESAMPLES
 from medsift.report import experiments, findings
 from medsift.report.experiments import CompoundResults, GeneResults
 from medsift.report.links import Site, sites_for
+from medsift.report.sources import name_sources
 from medsift.report.tables import Results
 
 MISSING = "–"
@@ -54,7 +55,7 @@ def build_report(
         made=results.made,
         is_example=is_example,
         day=day,
-        source=findings.name_sources(settings),
+        source=name_sources(settings),
         corpus=findings.describe_corpus(results) if "corpus" in results else None,
         heads=findings.find_heads(results),
         rankings=findings.lead_rankings(results),

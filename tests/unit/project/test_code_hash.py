@@ -1,4 +1,5 @@
 import ast
+import shutil
 
 import pytest
 
@@ -42,3 +43,18 @@ def test_the_pattern_finds_every_import_that_python_does():
                 module = PACKAGE.parent.joinpath(*node.module.split("."))
                 files = [module.with_suffix(".py"), *(module / f"{a.name}.py" for a in node.names)]
                 assert set(filter(lambda file: file.exists(), files)) <= found, path
+
+
+def test_the_report_and_the_explorer_are_rebuilt_apart(tmp_path):
+    copy = tmp_path / "medsift"
+    shutil.copytree(PACKAGE, copy, ignore=shutil.ignore_patterns("data", "__pycache__"))
+    edits = {"report/plots.py": "report", "report/static/app.js": "explorer"}
+
+    def hashes(package):
+        return {job: hash_code(f"medsift.jobs.{job}", package) for job in edits.values()}
+
+    for name, job in edits.items():
+        edited = shutil.copytree(copy, tmp_path / job / "medsift")
+        with (edited / name).open("a") as file:
+            file.write("\n")
+        assert dict(hashes(edited).items() - hashes(copy).items()).keys() == {job}
