@@ -14,6 +14,9 @@ _BROAD = """
 # Drugs named by their action are substances, but for the classes that BC5CDR counts as chemicals:
 # sex hormones, diuretics, oral contraceptives and antidepressants.
 _DRUG_CLASSES = "696.399.472.(161|277|858) 696.560.500 696.875.360.276.210 954.427.700.122"
+# Prognosis, vital statistics such as mortality, risk, and risk factors.
+_OUTCOMES = r"E01\.789|E05\.318\.308\.985|E05\.318\.740\.600\.800($|\.725|\.582)"
+_BODY_MEASURES = r"E01\.370\.600\.(115\.100|875)"  # Body mass index, blood pressure.
 # By MeSH tree number. A descriptor in several branches takes the first type that fits.
 BRANCHES = (
     ("anatomy", r"A18\.550"),  # Seedlings
@@ -31,12 +34,16 @@ BRANCHES = (
     ),
     ("chemical", r"D0[1-46-9]|D1"),
     ("substance", r"D"),
-    ("procedure", r"E0[1-6]"),
+    ("group", r"M"),
+    ("place", r"Z"),
+    # MeSH files some things, and what is measured, among its phenomena and methods.
+    ("substance", r"G05\.360\.(340|600)|G07\.203\.(100|300)"),  # Genes, plasmids and food
+    ("other", r"G02\.111\.570|G06\.591"),  # Parts of molecules, and microbiota
+    ("finding", rf"{_OUTCOMES}|{_BODY_MEASURES}"),
+    ("procedure", r"E0[1-6]|G17\.035"),  # With algorithms
     ("device", r"E07"),
     ("process", r"G"),
     ("behavior", r"F0[12]"),
-    ("group", r"M"),
-    ("place", r"Z"),
     ("other", r""),
 )
 TYPES = tuple(dict.fromkeys(name for name, _ in BRANCHES))

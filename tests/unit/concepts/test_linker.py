@@ -60,6 +60,20 @@ CASES = [
     ("It blocks dopamine receptors.", {"dopamine receptors": "Receptors, Dopamine"}, []),
     ("It is poly(ethylene glycol) gel.", {"poly(ethylene glycol)": "Polyethylene Glycols"}, []),
     ("These may lead to an ion current in a cell, at 10 mg.", {}, ["lead", "an ion", "in a", "mg"]),
+    (
+        "Its role in migration was seen in cells under treatment, and on glycerol gradients.",
+        {"glycerol": "Glycerol"},
+        ["in migration", "under treatment", "on glycerol"],
+    ),
+    ("We used CRISPR/Cas in rice. Waxes, esters etc are fuels.", {}, ["Cas in", "etc are"]),
+    (
+        "After in vitro fertilization we used in situ hybridization.",
+        {"in vitro fertilization": "Fertilization in Vitro"}
+        | {"in situ hybridization": "In Situ Hybridization"},
+        [],
+    ),
+    ("Yields were 5 t/ha. We gave 6 mEq in S/G2 arrest.", {}, ["t/ha", "6 mEq", "S/G2"]),
+    ("Levels of interleukin (IL)-6 rose.", {"(IL)-6": "Interleukin-6"}, ["IL)-6"]),
     ("He had pain, chest tightness and nausea.", {"pain": "Pain"}, ["pain, chest"]),
     ("The leaves and roots of wheat showed chlorosis.", {"leaves": "Plant Leaves"}, ["chlorosis"]),
     ("Viral hepatitis is common, and hepatitis may relapse.", {"hepatitis": "Hepatitis"}, []),

@@ -14,7 +14,7 @@ from medsift.ontology.lexicon import Lexicon
 from medsift.text.atoms import WORDS
 from medsift.text.stop_words import STOP_WORDS
 
-MIN_LIKENESS = 0.4  # Of a long form to a heading, as the share of the shorter one's letter triples.
+MIN_SIMILARITY = 0.4
 
 
 class _Uses(NamedTuple):
@@ -95,9 +95,10 @@ def _long_form_readings(
 
 
 def alike(long_forms: Column, headings: Column) -> Bools:
+    """Which pairs share enough of the shorter name's runs of three letters."""
     ours, theirs = (map(_triples, pc.utf8_lower(it).to_pylist()) for it in (long_forms, headings))
     pairs = zip(ours, theirs, strict=True)
-    return np.array([len(a & b) > MIN_LIKENESS * min(len(a), len(b)) for a, b in pairs], bool)
+    return np.array([len(a & b) > MIN_SIMILARITY * min(len(a), len(b)) for a, b in pairs], bool)
 
 
 def _triples(name: str) -> set[str]:

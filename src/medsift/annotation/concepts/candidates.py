@@ -24,15 +24,23 @@ LONGEST_LIST = 4
 
 _COLUMNS = ["id", "name", "type", "tree_numbers", "preferred"]
 _NEVER_FIRST = ("an", "the", "The", "and", "or", "of", "with", "for", "was", "were", "is", "that")
-# Keys ignore spaces, so "in a" would be InAs. Nor is a number, "Fig." or half a bracket a name.
-_NO_NAME = (
-    r"^(?:a|An|not|after|to|up) |^A (?:\pL|\d{1,3}$)"
-    r"|^(?i:in|at|on|as|by|no) .{1,3}$|^\w{1,3} [a-z]$|^\w{1,2} [a-z]{2,3}$|^\PL*$|\.$| \([^)]*$"
+# Keys ignore spaces and signs, so ordinary words can spell a name by chance.
+_PREPOSITION = "in|on|at|as|by|to|from|into|under|over"
+_NO_NAME = "|".join(
+    (
+        r"^(?:a|An|not|after|up) |^A (?:\pL|\d{1,3}$)|^(?i:in|at|on|as|by|no) .{1,3}$",  # InAs
+        rf"^(?:{_PREPOSITION}|{_PREPOSITION.title()}) ",  # "in migration", "under treatment"
+        rf"\b[^a-z ]\S* (?:{_PREPOSITION})$| (?:is|are|was|were|be|is a)$",  # "Cas in", "etc are"
+        r"^\w{1,3} [a-z]$|^\w{1,2} [a-z]{2,3}$",
+        r"^[a-z]{1,2}/|^\w{1,2}/\w{1,2}s?$|^\d+ [a-zµμ]\w{1,2}$",  # "t/ha", "S/G2", "6 mEq"
+        r"^\PL*$|\.$| \([^)]*$",  # A number, "Fig." or half a bracket.
+    )
 )
+_OPENS_NAME = r"(?i)^(?:in (?:vitro|vivo|situ|silico|utero|ovo|planta)|over the counter)\b"
 
 
 class Way(IntEnum):
-    """How a name is written."""
+    """How a name is written: in one piece, in another order, or sharing words with a list."""
 
     WHOLE = 0
     TURNED = 1  # "cancer of the breast"
@@ -63,9 +71,9 @@ class Vocabulary:
         return known
 
     def read(self, keys: Hashes, written: pa.StringArray) -> "Readings":
-        """A reading for each name, then one for each listed sense that a learned one rivals."""
+        """A reading for each name. Where MeSH and a learned name disagree, MeSH's is a rival."""
         is_name = ~among(pc.ascii_lower(written), STOP_WORDS) | matches(written, "^[A-Z]{2}")
-        is_name &= ~matches(written, _NO_NAME)
+        is_name &= ~matches(written, _NO_NAME) | matches(written, _OPENS_NAME)
         forms = forms_of(written)
         (row, form), (learned, learned_form) = (
             it.named(it.choose_by_form(np.where(is_name, it.lexicon.find(keys), -1), forms))
@@ -176,6 +184,7 @@ def _with_rivals(candidates: Candidates, readings: Readings) -> Candidates:
 
 
 def _order(first: Ints, stop: Ints) -> Ints:
+    """One number per range, which sorts them by their start and then the longest first."""
     codes: Ints = first << 16 | 0xFFFF - (stop - first)
     return codes
 

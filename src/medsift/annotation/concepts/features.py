@@ -27,7 +27,8 @@ _HARM = r"(?i)^(induced|adverse|overdose|poisoning)$|toxic"
 _ORIGINS = ("heading", "synonym", "narrower", "reworded", "supplementary", "learned")
 _PLANT = r"^(B01\.875\.800|B01\.650|A18)"
 _ANIMAL = r"^(B01\.050\.150|M01)"  # Chordates and people. Insects often come with plants.
-_ANIMALS_OWN = r"^(A0|A1[04-7]|C|F|G0[89]|G1[014]|E0[124]|M|N)"
+# Branches that do not apply to plants: organs, diseases, the mind, clinical care and so on.
+_ANIMALS_ONLY = r"^(A0|A1[04-7]|C|F|G0[89]|G1[014]|E0[124]|M|N)"
 _BRANCH = len("C04.557")
 
 
@@ -78,15 +79,26 @@ def _shapes(written: pa.StringArray, form: Ints, english: pa.StringArray) -> Int
     lower = pc.ascii_lower(written)
     stem = pc.if_else(pc.ends_with(lower, "s"), pc.utf8_slice_codeunits(lower, 0, -1), lower)
     rank = np.minimum(*(find(it, english).astype(np.uint32) for it in (lower, stem)))
-    is_word = has(form, Form.WORD)
-    tests = [size <= 2, has(form, Form.CAPITALS), has(form, Form.CODE), ~is_word]
-    tests += [rank < len(english), size <= 4]
-    band = SHAPES.index("English 0") + np.searchsorted(BANDS, rank)
-    return np.select(tests, [3, 1, 2, _PHRASE, band, 4], _WORD)
+    tests = {
+        "letters": size <= 2,
+        "capitals": has(form, Form.CAPITALS),
+        "code": has(form, Form.CODE),
+        "phrase": ~has(form, Form.WORD),
+        "English 0": rank < len(english),
+        "short word": size <= 4,
+    }
+    shape = _first_that_holds(tests, SHAPES, "word")
+    return shape + (shape == SHAPES.index("English 0")) * np.searchsorted(BANDS, rank)
 
 
 def _kinds(shape: Ints) -> Ints:
-    return np.select([shape > _WORD, shape == _WORD, shape == _PHRASE], [3, 2, 1], 0)
+    tests = {"English": shape > _WORD, "technical": shape == _WORD, "phrase": shape == _PHRASE}
+    return _first_that_holds(tests, _KINDS, "symbol")
+
+
+def _first_that_holds(tests: dict[str, Bools], levels: Sequence[str], otherwise: str) -> Ints:
+    """For each item, the place in `levels` of the first test that it passes."""
+    return np.select(list(tests.values()), list(map(levels.index, tests)), levels.index(otherwise))
 
 
 def _first_branch(readings: Readings) -> pa.StringArray:
@@ -96,15 +108,14 @@ def _first_branch(readings: Readings) -> pa.StringArray:
 
 def _origins(readings: Readings) -> Ints:
     concepts = readings.concepts
-    is_supplementary = matches(concepts["id"].fill_null("").combine_chunks(), r"^C\d+$")
-    is_narrower = ~np.asarray(concepts["preferred"].fill_null(True))
-    tests = [
-        readings.is_learned,
-        is_supplementary,
-        has(readings.listed_form, Form.REWORDED),
-        is_narrower,
-    ]
-    return np.select([*tests, has(readings.listed_form, Form.HEADING)], [5, 4, 3, 2, 0], 1)
+    tests = {
+        "learned": readings.is_learned,
+        "supplementary": matches(concepts["id"].fill_null("").combine_chunks(), r"^C\d+$"),
+        "reworded": has(readings.listed_form, Form.REWORDED),
+        "narrower": ~np.asarray(concepts["preferred"].fill_null(True)),
+        "heading": has(readings.listed_form, Form.HEADING),
+    }
+    return _first_that_holds(tests, _ORIGINS, "synonym")
 
 
 def _neighbours(
@@ -158,10 +169,11 @@ def _abstract(
     is_harm = matches(text.pieces.words, _HARM).take(text.pieces.word)
     harms = np.bincount(text.pieces.document[is_harm], minlength=len(plants))[: len(plants)]
     chemicals = np.bincount(document, (readings.type == CHEMICAL)[reading])
-    topic = np.select([plants > animals, harms * chemicals > 0], [2, 1], 0).take(document)
-    is_animals_own = _flag((share(_ANIMALS_OWN) == 1).take(reading))
+    tests = {"plants": plants > animals, "harm": harms * chemicals > 0}
+    topic = _first_that_holds(tests, _TOPICS, "other").take(document)
+    is_animals_only = _flag((share(_ANIMALS_ONLY) == 1).take(reading))
     kind, shapes = (TYPES, readings.type.take(reading)), (SHAPES, shape.take(reading))
-    yield _crossed("topic", (_TOPICS, topic), is_animals_own, kind)
+    yield _crossed("topic", (_TOPICS, topic), is_animals_only, kind)
     number, examples = encode(reading * len(_TOPICS) + topic)
     topics = pa.array(_TOPICS).take(topic[examples])
     yield Feature(_joined("sense", topics, name.take(reading[examples])), number)

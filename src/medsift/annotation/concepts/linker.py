@@ -11,7 +11,7 @@ from medsift.annotation.concepts.acronyms import with_short_forms
 from medsift.annotation.concepts.candidates import Candidates, Readings, Vocabulary, find_candidates
 from medsift.annotation.concepts.features import features_of
 from medsift.annotation.concepts.text import Text
-from medsift.core.arrays import Bools, Ints, encode, find, matches, offsets_of
+from medsift.core.arrays import Bools, Ints, among, encode, find, matches, offsets_of
 from medsift.core.bundled import DATA
 from medsift.core.saving import load_model, save_model
 from medsift.ontology.thesaurus import Thesaurus, bundled_mesh
@@ -103,6 +103,7 @@ class ConceptLinker:
         candidates, readings = find_candidates(text, vocabulary)
         score = self.model.score(text, candidates, readings)
         rivalled = np.flatnonzero(readings.rival.take(candidates.reading) >= 0)
+        # A rival is the next candidate. The weaker of the two is dropped.
         score[rivalled + (score[rivalled] > score[rivalled + 1])] = 0
         links = candidates.take(np.flatnonzero(score > 0))
         if definitions:
@@ -115,10 +116,15 @@ def _spans(text: Text, links: Candidates, readings: Readings) -> pa.Table:
     """As `make_spans`, but each distinct text is put together only once."""
     first, stop = text.token_ranges(links.first, links.stop)
     number, examples = text.distinct(links.first, links.stop)
-    # Punctuation has no key, so the last bracket of "poly(ethylene glycol)" is put back here.
-    is_open = matches(text.pieces.text(first[examples], stop[examples]), r"\([^)]*$").take(number)
-    stop[is_open] += text.sign_after(links.stop[is_open] - 1, r"^\)$")
-    number, examples = encode(2 * number + (stop > text.keyed.token.take(links.stop - 1) + 1))
+    # Punctuation has no key, so "poly(ethylene glycol)" and "(IL)-6" get a bracket back here.
+    written = text.pieces.text(first[examples], stop[examples])
+    lacks_last, lacks_first = (matches(written, it)[number] for it in (r"\([^)]*$", r"^[^(]*\)"))
+    lacks_last[lacks_last] = text.sign_after(links.stop[lacks_last] - 1, r"^\)$")
+    before = text.pieces.word.take(first[lacks_first] - 1, mode="clip")
+    is_bracket = among(text.pieces.words.take(before), ["("])
+    lacks_first[lacks_first] = is_bracket & ~text.pieces.opens_sentence[first[lacks_first]]
+    first, stop = first - lacks_first, stop + lacks_last
+    number, examples = encode(4 * number + 2 * lacks_first + lacks_last)
     columns = [
         text.pieces.ids.take(text.pieces.document.take(first)),
         text.pieces.start.take(first),
