@@ -28,9 +28,9 @@ class Request:
     verbose: bool
 
     def for_snakemake(self) -> list[str]:
-        config = self.config + [f"corpus={json.dumps(self.corpus, ensure_ascii=False)}"] * bool(
-            self.corpus
-        )
+        config = list(self.config)
+        if self.corpus:
+            config.append(f"corpus={json.dumps(self.corpus, ensure_ascii=False)}")
         return [
             *self.targets,
             *self.options,

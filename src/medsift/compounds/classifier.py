@@ -28,6 +28,7 @@ from medsift.text.vectors import unit_rows
 BUNDLED_MODEL = DATA / "relation_model.zip"
 KIND = "relation classifier"
 FORMAT_VERSION = 1  # A file holds nouns, not their vectors, so new bundled vectors raise this too.
+_FITTED = ("weights", "offsets", "allied", "calibration")
 
 RIDGE = 0.07
 POLYNOMIALS = ((0.38, 0.48, 0.14), (0.23, 0.59, 0.18))  # The modifier's and the head's, from x^0.
@@ -81,6 +82,7 @@ class RelationClassifier:
             weights, left_out[rows] = solve_ridge(kernel.matrix(), targets[rows])
             self.weights_[rows] = weights / count
         self.offsets_ = (-DISCOUNT * targets.mean(axis=0)).astype(np.float32)
+        # Two relations are allied if the rarer one mostly comes with the other.
         together = targets.T.astype(np.float32) @ targets
         self.allied_ = together > np.minimum.outer(*2 * [together.diagonal()]) / 2
         left_out += self.offsets_
@@ -156,9 +158,6 @@ class RelationClassifier:
         top = scores.max(axis=1)
         rivals = np.where(self.allied_[scores.argmax(axis=1)], 0, scores)
         return np.column_stack([top, top - rivals.max(axis=1)])
-
-
-_FITTED = ("weights", "offsets", "allied", "calibration")
 
 
 @cache

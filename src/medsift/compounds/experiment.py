@@ -57,8 +57,8 @@ class Trainer:
     ) -> "Trainer":
         paper = set(models) - {"best"}
         indicators = {name: encode(name, labelled.nouns, tree_numbers) for name in paper}
-        sides = (pa.array(side, pa.string()) for side in labelled.written.T)
-        features = Features.of(next(sides), next(sides), encoder) if "best" in models else None
+        modifiers, heads = (pa.array(side, pa.string()) for side in labelled.written.T)
+        features = Features.of(modifiers, heads, encoder) if "best" in models else None
         return cls(labelled, indicators, features, hidden_sizes, iterations)
 
     def __call__(self, task: Task) -> Outcome:

@@ -44,7 +44,7 @@ class Sense(NamedTuple):
 
     method: str
     tree_number: str
-    descriptors: Votes
+    descriptors: Votes  # Those that it came from. The bundled noun vectors mix them.
 
 
 UNKNOWN = Sense("unknown", "", {})
@@ -100,8 +100,8 @@ class NounMapper:
         self.tree_numbers = list(map(sorted, self.mesh["tree_numbers"].to_pylist()))
         self._index_words()
         self._common = common_nouns()
-        self._named: dict[str, int] = {}  # Each name's descriptor, or -1,
-        self._mapped_to: dict[str, int] = {}  # and that descriptor's or record's first parent.
+        self._named: dict[str, int] = {}  # Each name's descriptor, or -1.
+        self._mapped_to: dict[str, int] = {}  # The first parent of each name's record, or -1.
         self._by_head: dict[str, Sense | None] = {}
         self._backwards = sorted(word[::-1] for word in self.by_head.words)
         self._by_ending: dict[str, Sense | None] = {}
@@ -134,11 +134,11 @@ class NounMapper:
         """The sense of each normalised noun."""
         long_forms = [self.acronyms.get(noun, "").lower() for noun in nouns]
         spelt = [americanise(pa.array(forms, pa.string())) for forms in (nouns, long_forms)]
-        columns = [nouns, *(each.to_pylist() for each in (*spelt, *map(head_words, spelt)))]
-        columns.append([_PREFIX.sub("", head) for head in columns[3]])
-        self._look_up(
-            {name for names in (*columns, self._common.values(), ["Proteins"]) for name in names}
-        )
+        american, long_forms = (names.to_pylist() for names in spelt)
+        heads, long_heads = (head_words(names).to_pylist() for names in spelt)
+        stems = [_PREFIX.sub("", head) for head in heads]
+        columns = [nouns, american, long_forms, heads, long_heads, stems]
+        self._look_up({"Proteins"}.union(self._common.values(), *columns))
         forms = zip(*columns, strict=True)
         return [next(filter(None, self._attempts(*form)), UNKNOWN) for form in forms]
 
@@ -228,7 +228,7 @@ class NounMapper:
         agreeing = sum(sense.tree_number[0] in letters for letters in branches)
         return sense if agreeing >= ENDING_AGREEMENT * len(votes) else None
 
-    def _vote(self, votes: Votes | None, method: str) -> Sense | None:
+    def _vote(self, votes: Votes, method: str) -> Sense | None:
         """Walk down the heaviest branches, to level 2 and on while one holds half the weight."""
         if not votes:
             return None

@@ -21,7 +21,7 @@ COLUMNS = [
 
 # What Rosario and Hearst (2001) published, on 1,660 compounds of their own.
 # Inputs per noun; Acc1, Acc2 and Acc3 on 50-50; Acc1 on 5-95, for all and with both nouns unseen.
-_MODELS = {
+_PUBLISHED = {
     "lexical-lr": (1184, 0.31, 0.58, 0.62, None, None),
     "lexical-nn": (1184, 0.62, 0.73, 0.78, 0.23, 0.08),
     "mesh2": (42, 0.52, 0.65, 0.72, 0.44, 0.38),
@@ -30,12 +30,12 @@ _MODELS = {
     "mesh5": (950, 0.60, 0.72, 0.78, 0.46, 0.40),
     "mesh6": (1111, 0.61, 0.71, 0.76, 0.44, 0.39),
 }
-_COLUMNS = (
+_PUBLISHED_COLUMNS = (
     *({"split": "50-50", "metric": metric} for metric in ("inputs", "acc1", "acc2", "acc3")),
     {"split": "5-95", "metric": "acc1"},
     {"split": "5-95", "metric": "acc1_unseen", "group": "both"},
 )
-_SPLITS: dict[str, dict[str, float]] = {
+_PUBLISHED_SPLITS: dict[str, dict[str, float]] = {
     "50-50": {"train": 855, "test": 805, "majority": 393 / 1660},
     "5-95": {"train": 73, "test": 1587},
 }
@@ -211,9 +211,9 @@ def _coverage_rows(nouns: pd.DataFrame, whose: str) -> Iterator[Row]:
 
 
 def _published_rows() -> Iterator[Row]:
-    for model, values in _MODELS.items():
-        for column, value in zip(_COLUMNS, values, strict=True):
+    for model, values in _PUBLISHED.items():
+        for column, value in zip(_PUBLISHED_COLUMNS, values, strict=True):
             if value is not None:
                 yield {"model": model, **column, "value": value}
-    for split, figures in _SPLITS.items():
+    for split, figures in _PUBLISHED_SPLITS.items():
         yield from ({"split": split, "metric": name, "value": n} for name, n in figures.items())

@@ -62,6 +62,7 @@ _PLAINLY_LATIN = "(us|a|um|is|ae|ns|ii)$"  # diabetes mellitus
 _CLOSES_NAME = r"^(\pL{1,2}\d+|alpha|beta|gamma|delta)$"  # vitamin D3, RAR alpha
 _NUMBERED = "(?i)^(type|subtype|class|phase|stage|grade|complex|factor|exon|intron|chromosome)$"
 _CAPITALISED = r"^[A-Z][a-z]{2,}(-[A-Za-z][a-z]+)*$"
+_GAPS = ("", " ", "\t")  # Before a word: nothing, a space within a unit, or the start of a unit.
 # Words that the tagger may call nouns, but that end a run instead of heading it.
 _NO_NOUNS = (
     *("vitro", "vivo", "situ", "silico", "planta", "novo", "utero", "versus", "vs", "et", "al"),
@@ -140,7 +141,7 @@ def find_compounds(
     words = _spelling(tokens, places, offsets, units, in_sentence_case)
     gaps = np.where(units.joined[places], np.where(tokens.spaced[places], 1, 0), 2)
     gaps[offsets[:-1]] = 0
-    pieces = pc.binary_join_element_wise(pa.array(["", " ", "\t"]).take(gaps), words, "")
+    pieces = pc.binary_join_element_wise(pa.array(_GAPS).take(gaps), words, "")
     sentence = tokens.sentence[first]
     columns = [
         word_keys(words).join(offsets[:-1], offsets[1:]).value,
@@ -194,7 +195,7 @@ class CompoundCounter:
         return self.database.sql(_SPANS)
 
 
-def _is(tokens: Tokens, pattern: str) -> Bools:
+def _matching(tokens: Tokens, pattern: str) -> Bools:
     return matches(tokens.words, pattern)[tokens.word]
 
 
@@ -214,10 +215,10 @@ def _count_in(marked: Bools, first: Ints, stop: Ints) -> Ints:
 
 def _find_units(tokens: Tokens, spans: pa.Table, in_sentence_case: Bools) -> _Units:
     noun = has_tag(tokens.tag, *NOUNS) & ~among(tokens.words, _NO_NOUNS)[tokens.word]
-    noun &= ~(_is(tokens, _HEADING) & tokens.opens_sentence)
+    noun &= ~(_matching(tokens, _HEADING) & tokens.opens_sentence)
     units = _Units(noun.copy(), *np.zeros((2, len(tokens)), bool))
-    label = _is(tokens, LABEL)
-    capital = _is(tokens, r"^[A-Z][a-z]+(-[A-Za-z][a-z]+)*$")
+    label = _matching(tokens, LABEL)
+    capital = _matching(tokens, r"^[A-Z][a-z]+(-[A-Za-z][a-z]+)*$")
     latin = _is_latin(tokens)
 
     first, stop = token_ranges(tokens, spans)
@@ -229,9 +230,14 @@ def _find_units(tokens: Tokens, spans: pa.Table, in_sentence_case: Bools) -> _Un
     ends_as_name = (noun | label | has_tag(tokens.tag, "FW"))[stop - 1]
     opens_as_name = ~has_tag(tokens.tag[first], "VB", "VBD", "VBP", "VBZ", "DT", "IN", "POS")
     whole = (stop - first > 1) & ends_as_name & opens_as_name
-    ends_as_no_noun = (_is(tokens, _CLOSES_NAME) | (latin & _is(tokens, _PLAINLY_LATIN)))[stop - 1]
+    ends_as_no_noun = (
+        _matching(tokens, _CLOSES_NAME) | (latin & _matching(tokens, _PLAINLY_LATIN))
+    )[stop - 1]
     whole &= (
-        ~plain | is_gene | ends_as_no_noun | (is_species & _is(tokens, _LATIN_ENDING)[stop - 1])
+        ~plain
+        | is_gene
+        | ends_as_no_noun
+        | (is_species & _matching(tokens, _LATIN_ENDING)[stop - 1])
     )
     units.join(first[whole], stop[whole])
 
@@ -274,27 +280,27 @@ def _is_latin(tokens: Tokens) -> Bools:
 
 def _ends_species(tokens: Tokens, capital: Bools, latin: Bools) -> Bools:
     """The second word of a species' name."""
-    epithet = latin | (has_tag(tokens.tag, "FW") & _is(tokens, "^[a-z]{5,}$"))
+    epithet = latin | (has_tag(tokens.tag, "FW") & _matching(tokens, "^[a-z]{5,}$"))
     epithet &= ~among(tokens.words, _NO_NOUNS)[tokens.word] & has_tag(
         tokens.tag, *NOUNS, "FW", "JJ"
     )
-    initial = _is(tokens, r"^[A-Z]\.$")
+    initial = _matching(tokens, r"^[A-Z]\.$")
     genus = capital & has_tag(tokens.tag, *NOUNS, "FW")
-    after_initial = _after(tokens, initial) & _is(tokens, "^[a-z]{3,}$")
+    after_initial = _after(tokens, initial) & _matching(tokens, "^[a-z]{3,}$")
     return (epithet & _after(tokens, genus)) | after_initial
 
 
 def _is_label_here(tokens: Tokens, label: Bools, noun: Bools) -> Bools:
     """The "D" of "vitamin D" and the "2" of "type 2", but not the "2" of "this study 2 rats"."""
     after_noun = _after(tokens, noun & has_tag(tokens.tag, "NN"))
-    number = _is(tokens, r"^\d")
+    number = _matching(tokens, r"^\d")
     counts_nothing = ~_before(tokens, has_tag(tokens.tag, *NOUNS, "JJ", "TO", "VBN"))
     # No number counts a lone singular: "lysine 9 methylation".
-    singular = has_tag(tokens.tag, "NN") & ~_before(tokens, noun) & _is(tokens, "^[a-z]{7,}$")
-    counts_nothing |= _before(tokens, singular & ~_is(tokens, _UNIT_AFTER_NUMBER))
-    numbered = _after(tokens, _is(tokens, _NUMBERED))
-    names_next = _before(tokens, _is(tokens, NAMED_BY_LETTER))
-    letter = ~number & ~names_next & ~has_tag(tokens.tag, "PRP") & ~_is(tokens, "^[ax]$")
+    singular = has_tag(tokens.tag, "NN") & ~_before(tokens, noun) & _matching(tokens, "^[a-z]{7,}$")
+    counts_nothing |= _before(tokens, singular & ~_matching(tokens, _UNIT_AFTER_NUMBER))
+    numbered = _after(tokens, _matching(tokens, _NUMBERED))
+    names_next = _before(tokens, _matching(tokens, NAMED_BY_LETTER))
+    letter = ~number & ~names_next & ~has_tag(tokens.tag, "PRP") & ~_matching(tokens, "^[ax]$")
     return label & after_noun & (numbered | letter | (number & counts_nothing))
 
 
@@ -305,14 +311,14 @@ def _faults(tokens: Tokens, units: _Units, first: Ints, stop: Ints) -> dict[str,
     size = _count_in(~units.joined, first, stop)
     lone_letter = matches(words, _LETTER) & ~matches(words, _CODE)
     word = (matches(words, _WORD) & ~matches(words, _UNIT) & ~lone_letter)[tokens.word]
-    names_kind = _is(tokens, _NAMING_LETTER)
+    names_kind = _matching(tokens, _NAMING_LETTER)
     names_kind[stop - 1] = False
     after_number = has_tag(tokens.tag[first - 1], "CD") & ~tokens.opens_sentence[first]
     measures = after_number & matches(words, _UNIT_AFTER_NUMBER)[tokens.word[first]]
     is_plural = matches(words, "[a-zA-Z]s$") & np.asarray(pc.not_equal(singulars(words), words))
     plural = is_plural[tokens.word] & has_tag(tokens.tag, "NNS") & single & ~units.linked
     foreign = np.bincount(tokens.sentence, among(words, _FOREIGN)[tokens.word]) > 2
-    numbered = _is(tokens, r"^(\d+[A-Za-z]?|[IVX]+)$")[stop - 1]
+    numbered = _matching(tokens, r"^(\d+[A-Za-z]?|[IVX]+)$")[stop - 1]
     return {
         "is one name": (size < 2) | numbered,
         "is not in English": foreign[tokens.sentence[first]],
@@ -337,7 +343,7 @@ def _takes_adjective(tokens: Tokens, units: _Units, first: Ints, bracketer: Brac
 
 def _is_in_sentence_case(tokens: Tokens) -> Bools:
     """Which tokens share a sentence with a lower-case noun, as none in Title Case does."""
-    lower = _is(tokens, "^[a-z]+$") & has_tag(tokens.tag, *NOUNS)
+    lower = _matching(tokens, "^[a-z]+$") & has_tag(tokens.tag, *NOUNS)
     return (np.bincount(tokens.sentence, lower) > 0)[tokens.sentence]
 
 

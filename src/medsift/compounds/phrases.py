@@ -34,6 +34,7 @@ USES = (
 )
 HYPHENATED = r"^\pL+(-\pL+)+$"
 BUNDLED_COUNTS = DATA / "phrase_counts.zip"
+KIND, FORMAT_VERSION = "table of phrase counts", 1
 KEY_BITS = 36  # Keeps the file small. One look-up in 100,000 finds another phrase's row.
 
 
@@ -86,11 +87,11 @@ class PhraseCounts:
         gaps = np.diff(self.keys, prepend=np.uint64(0)).astype("<u8")
         # Bytes of the same rank compress better side by side.
         parts = {"gaps": gaps.view(np.uint8).reshape(-1, 8).T.copy(), "counts": pa.table(columns)}
-        save_model(path, "table of phrase counts", 1, parts)
+        save_model(path, KIND, FORMAT_VERSION, parts)
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
-        parts = load_model(path, "table of phrase counts", 1)
+        parts = load_model(path, KIND, FORMAT_VERSION)
         keys = np.cumsum(parts["gaps"].T.copy().view("<u8").ravel())
         return cls(keys, np.array([parts["counts"][use].to_numpy() for use in USES]).T)
 

@@ -226,6 +226,7 @@ def paraphrases(
 
 @cache
 def _wording(relation: str, head_word: str) -> str:
-    *_, usual, others = RELATIONS.get(relation.lower(), _UNKNOWN)
-    wording = next((each for each in others if head_word in others[each].split()), usual)
+    known = RELATIONS.get(relation.lower(), _UNKNOWN)
+    others = (each for each, heads in known.other_wordings.items() if head_word in heads.split())
+    wording = next(others, known.wording)
     return wording.replace("A", "{0}").replace("B", "{1}")

@@ -12,7 +12,6 @@ MAX_WIDTH = 60
 
 def write_workbook(table: pa.Table, path: Path) -> None:
     """Every cell but a number or a flag is text: never a date, a formula or a link."""
-
     with Workbook(path, {"constant_memory": True}) as book:
         book.set_properties({"created": datetime(2000, 1, 1)})  # Else no two runs are identical.
         for first in range(0, max(len(table), 1), MAX_ROWS):

@@ -76,11 +76,12 @@ def descriptor_table(records: Iterable[Descriptor], tally: Tally | None = None) 
     for record in records:
         if not record.heading:
             tally.drop("MeSH records", 1, "no heading")
-        elif (key := record.id or record.heading) in rows:
-            rows[key].append(record)
+            continue
+        key = record.id or record.heading
+        rows[key].append(record)
+        if len(rows[key]) > 1:
             tally.drop("MeSH records", 1, "merged with another of the same id")
         else:
-            rows[key].append(record)
             note = "" if any(record.tree_numbers) else "no tree number"
             tally.keep("MeSH records", 1, "supplementary" if record.mapped_to else note)
     merged = [_merged(key, rows.pop(key)) for key in sorted(rows)]
