@@ -86,7 +86,7 @@ def test_a_changed_classifier_setting_reruns_only_its_models(planned, section, c
 
 def test_an_edit_to_the_plots_redraws_only_the_report(planned, project):
     with edited(project / "src/medsift/report/plots.py"):
-        assert set(planned()) == PAGES
+        assert set(planned()) == {"write_report", "all"}
 
 
 def test_an_edit_to_the_tagger_retags_but_reads_nothing(planned, project):

@@ -88,7 +88,7 @@ def _shapes(written: pa.StringArray, form: Ints, english: pa.StringArray) -> Int
         "short word": size <= 4,
     }
     shape = _first_that_holds(tests, SHAPES, "word")
-    return shape + (shape == SHAPES.index("English 0")) * np.searchsorted(BANDS, rank)
+    return np.where(shape == SHAPES.index("English 0"), shape + np.searchsorted(BANDS, rank), shape)
 
 
 def _kinds(shape: Ints) -> Ints:
