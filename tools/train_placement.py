@@ -18,11 +18,12 @@ from torch import nn
 from torch.nn import functional
 
 from benchmarks.placement_protocol import newest_first, tagged
-from medsift.terminology.placement.features import SIZE_BONUS, Projections, Proposer
+from medsift.terminology.placement.features import SIZE_BONUS, Proposer
 from medsift.terminology.placement.index import TreeIndex
 from medsift.terminology.placement.names import Names
 from medsift.terminology.placement.patterns import corpus_evidence
 from medsift.terminology.placement.placer import BUNDLED, PARENTS, Model, in_blocks
+from medsift.terminology.placement.projection import Projections
 from medsift.text.atoms import uninverted
 from medsift.text.vectors import unit_rows
 

@@ -7,8 +7,7 @@ import medsift
 from benchmarks.inputs import abstracts_in, nlm_files
 from benchmarks.timing import seconds
 from medsift.core.bundled import BUNDLED_MESH
-from medsift.terminology.placement.index import TreeIndex
-from medsift.terminology.placement.placer import BUNDLED_TREE, Placer, bundled_placer
+from medsift.terminology.placement.placer import Placer, bundled_placer
 
 
 def measure(data):
@@ -17,7 +16,7 @@ def measure(data):
     mesh = pq.read_table(BUNDLED_MESH)
     steps = {
         "indexing a user's MeSH": lambda: Placer(mesh),
-        "loading the bundled index": lambda: Placer(TreeIndex.load(BUNDLED_TREE)),
+        "loading the bundled index": bundled_placer.__wrapped__,
         f"placing {len(new):,} terms": lambda: bundled_placer().place(new),
     }
     return [{"step": name, "seconds": seconds(step)} for name, step in steps.items()]

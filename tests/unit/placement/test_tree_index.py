@@ -7,7 +7,13 @@ from scipy import sparse
 
 from medsift.core.bundled import BUNDLED_MESH
 from medsift.terminology.placement.index import TreeIndex
-from medsift.terminology.placement.placer import BUNDLED_TREE, index_of
+from medsift.terminology.placement.placer import (
+    BUNDLED_POINTS,
+    BUNDLED_TREE,
+    bundled_model,
+    index_of,
+)
+from medsift.terminology.placement.projection import Points
 
 
 def arrays(part):
@@ -23,3 +29,11 @@ def test_the_bundled_index_is_that_of_the_bundled_mesh():
         for stored, built in zip(*pairs, strict=True):
             same = np.allclose if built.dtype.kind == "f" else np.array_equal
             assert same(stored, built), f"{field.name} is out of date: run tools/index_tree.py"
+
+
+def test_the_bundled_points_are_those_of_the_bundled_index_and_model():
+    fresh = Points.of(TreeIndex.load(BUNDLED_TREE), bundled_model().projections)
+    for stored, built in zip(Points.load(BUNDLED_POINTS), fresh, strict=True):
+        # Another processor may round a few numbers the other way.
+        assert np.abs(stored - built).max() <= 1, "run tools/index_tree.py"
+        assert (stored == built).mean() > 0.999

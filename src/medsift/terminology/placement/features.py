@@ -14,6 +14,8 @@ from scipy import sparse
 from medsift.core.arrays import Bools, Floats, Ints, owners
 from medsift.terminology.placement.index import PATTERNS, VIEWS, Description, TreeIndex
 from medsift.terminology.placement.names import Names, Sparse, incidence, scaled
+from medsift.terminology.placement.patterns import MAX_KINDS
+from medsift.terminology.placement.projection import Points, Projections, unit_length
 from medsift.text.keys import Keys
 from medsift.text.vectors import unit_rows
 
@@ -47,15 +49,7 @@ NOMINATING = {
 }
 _KIND_VOTES = ("named as its kind", "parent is named as its kind", "fits its kind")
 _GROUP = 16
-
-
-class Projections(NamedTuple):
-    """Learned maps from word vectors to a space in which a term lies near its parents."""
-
-    term: Floats
-    head: Floats
-    parent: Floats
-    child: Floats
+_MATRICES = 6
 
 
 class Terms(NamedTuple):
@@ -82,28 +76,27 @@ class Candidates:
 
 
 class Proposer:
-    def __init__(self, index: TreeIndex, projections: Projections) -> None:
+    def __init__(
+        self, index: TreeIndex, projections: Projections, points: Points | None = None
+    ) -> None:
         self.index, self._maps = index, projections
         self._by_word, self._by_affix = index.postings()
-        vectors = index.vectors()
-        as_child = vectors @ projections.child
-        inner = np.flatnonzero(index.traits["children"])
-        self._centres: Floats = np.zeros_like(as_child)
-        self._centres[inner] = unit_rows(index.children[inner] @ vectors) @ projections.child
-        self._as_parent = unit_rows(vectors @ projections.parent + self._centres)
-        self._as_child, self._centres = unit_rows(as_child), unit_rows(self._centres)
+        points = points or Points.of(index, projections)
+        self._as_parent, self._as_child = map(unit_length, points[:2])
+        self._centres = points.centres
 
     def make_room(self, terms: int) -> Floats:
         """The matrices that `propose` fills. Fresh memory for each call would be slow."""
-        return np.empty((6, terms, len(self.index)), "f4")
+        return np.empty((max(_MATRICES, MAX_KINDS), terms, len(self.index)), "f4")
 
     def propose(self, terms: Terms, room: Floats) -> Candidates:
-        backing, *matrices = room[:, : len(terms.names)]
+        backing, *matrices = room[:_MATRICES, : len(terms.names)]
         names = Names.of(terms.names)
         term = self.index.describe(names)
+        by_kind = self._kind_votes(terms.kinds, room.reshape(-1, len(self.index)))
         scores = self._similarities(term, matrices)
         votes = self._neighbour_votes(scores) | self._pattern_votes(names, scores["overall"])
-        votes |= self._nested_votes(names) | self._kind_votes(terms.kinds)
+        votes |= self._nested_votes(names) | by_kind
         nominated: Sparse = sum(weight * votes[name] for name, weight in NOMINATING.items())
         np.multiply(scores["fit"], 0.01, out=backing)  # This fills what the votes leave open.
         backing[owners(_sizes(nominated)), nominated.indices] += nominated.data
@@ -133,7 +126,7 @@ class Proposer:
         overall *= 1 - SPELLING_SHARE
         return dict(zip(("fit", "meaning", "words", "affixes", "overall"), matrices, strict=True))
 
-    def _fit(self, term: Description, out: Floats | None = None) -> Floats:
+    def _fit(self, term: Description, out: Floats) -> Floats:
         """How well each descriptor would do as the parent, by its name and its children's."""
         asked = unit_rows(term.vectors @ self._maps.term + term.head_vectors @ self._maps.head)
         fit: Floats = np.matmul(asked, self._as_parent.T, out=out)
@@ -182,7 +175,7 @@ class Proposer:
         owned = incidence(name, np.arange(len(name)), (len(names), len(name)))
         return owned @ scaled(self.index.having("name", parts.value), share)
 
-    def _kind_votes(self, kinds: pa.ListArray) -> dict[str, Sparse]:
+    def _kind_votes(self, kinds: pa.ListArray, room: Floats) -> dict[str, Sparse]:
         if not len(kinds.flatten()):
             return dict.fromkeys(
                 _KIND_VOTES, sparse.csr_array((len(kinds), len(self.index)), dtype="f4")
@@ -191,7 +184,7 @@ class Proposer:
         said = incidence(owners(counts), np.arange(len(names)), (len(kinds), len(names)))
         said = scaled(said, 1 / (counts + 0.5))
         named = said @ self._nested(names)[0]
-        fitting = said @ _neighbours(self._fit(self.index.describe(names)), 2)
+        fitting = said @ _neighbours(self._fit(self.index.describe(names), room[: len(names)]), 2)
         return dict(zip(_KIND_VOTES, (named, named @ self.index.children, fitting), strict=True))
 
     def _pattern_shares(
@@ -230,7 +223,7 @@ class Proposer:
         for name in ("neighbour", "fit", "has the head"):
             agree = chosen.entries(branches, (_shares(votes[name]) @ index.branches).toarray())
             features[f"branch, {name}"] = chosen.reduce(np.maximum, branches, agree)
-        centres, own = self._centres[chosen.columns], self._as_child[chosen.columns]
+        centres, own = unit_length(self._centres[chosen.columns]), self._as_child[chosen.columns]
         for name, vectors in (("term", term.vectors), ("head", term.head_vectors)):
             meaning = unit_rows(vectors @ maps.child)[:, :, None]
             features[f"{name} and children"] = (centres @ meaning)[..., 0]

@@ -13,13 +13,15 @@ import pyarrow.compute as pc
 from medsift.core.arrays import Floats, matches, offsets_of
 from medsift.core.bundled import DATA
 from medsift.core.saving import load_model, save_model
-from medsift.terminology.placement.features import Candidates, Projections, Proposer, Terms
+from medsift.terminology.placement.features import Candidates, Proposer, Terms
 from medsift.terminology.placement.index import TreeIndex
 from medsift.terminology.placement.patterns import KINDS, kinds_of
+from medsift.terminology.placement.projection import Points, Projections
 from medsift.text.atoms import uninverted
 
 BUNDLED = DATA / "placement.model"
 BUNDLED_TREE = DATA / "placement.index"
+BUNDLED_POINTS = DATA / "placement.points"
 FORMAT_VERSION = 1
 SCHEMA = pa.schema(
     {"row": pa.int32(), "rank": pa.int32(), "id": pa.string(), "name": pa.string()}
@@ -27,7 +29,7 @@ SCHEMA = pa.schema(
 )
 PARENTS = 5
 LIKELY = 0.2  # The probability that a parent needs to be listed as `broader`.
-TERMS_AT_ONCE = 200
+TERMS_AT_ONCE = 100
 
 
 @dataclass(frozen=True)
@@ -73,10 +75,12 @@ def bundled_model() -> Model:
 class Placer:
     """Places terms in one MeSH: its index, or the table that `TreeIndex.of` takes."""
 
-    def __init__(self, mesh: TreeIndex | pa.Table, model: Model | None = None) -> None:
+    def __init__(
+        self, mesh: TreeIndex | pa.Table, model: Model | None = None, points: Points | None = None
+    ) -> None:
         self._model = model or bundled_model()
         index = index_of(mesh) if isinstance(mesh, pa.Table) else mesh
-        self._proposer = Proposer(index, self._model.projections) if index else None
+        self._proposer = Proposer(index, self._model.projections, points) if index else None
 
     def place(
         self,
@@ -121,7 +125,7 @@ class Placer:
 
 @cache
 def bundled_placer() -> Placer:
-    return Placer(TreeIndex.load(BUNDLED_TREE))
+    return Placer(TreeIndex.load(BUNDLED_TREE), points=Points.load(BUNDLED_POINTS))
 
 
 def index_of(mesh: pa.Table) -> TreeIndex | None:
