@@ -205,9 +205,9 @@ class _Passes:
 def _standings(mesh: Thesaurus, units: Hashes, reading: Reading) -> list[_Counts]:
     """A `_COUNT` for each form, in `_PILES`."""
     kind, literal = reading.kind, reading.shard.candidates.forms.literal
-    frequency = reading.count()
+    frequency = reading.frequency
     is_linked, is_plain = kind == Kind.LINKED.value, kind <= Kind.DEFINED.value
-    is_whole = (reading.count(Context.WHOLE) > 0) & is_plain | reading.defined
+    is_whole = reading.occurs_in(Context.WHOLE) & is_plain | reading.defined
     is_known = (mesh.lexicon.find(literal) >= 0) & (is_plain | is_linked)
     is_known[is_linked] |= find(literal[is_linked], units) >= 0
     flags = {_PLAIN: is_plain, _WHOLE: is_whole, _LINKED: is_linked, _KNOWN: is_known}
@@ -251,7 +251,7 @@ class _ShardCounts(NamedTuple):
 def _count_shard(
     selection: Selection, rows: TermRows, spellings: Hashes, is_phrase: Bools, reading: Reading
 ) -> _ShardCounts:
-    row, tokens = rows.of_forms(reading), reading.shard.tokens
+    row, tokens = rows.of_forms(reading), reading.tokens
     uses = find_uses(reading, row)
     # A term goes by its row, and any other candidate by its key.
     term = np.where(row >= 0, row.astype(np.uint64), reading.key)

@@ -93,7 +93,7 @@ class TermExtractor:
         shown = np.flatnonzero((uses.row < len(self.terms_)) & (uses.alone | nested))
         ids, types = self.terms_.select(["term", "type"]).take(uses.row[shown]).columns
         found = spans.make_spans(
-            shard.tokens, uses.first[shown], uses.stop[shown], "term", ids, types
+            reading.tokens, uses.first[shown], uses.stop[shown], "term", ids, types
         )
         return found.append_column("nested", [~uses.alone[shown]]) if nested else found
 

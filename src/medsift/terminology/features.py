@@ -45,7 +45,7 @@ Counted = tuple[pa.Table, pa.Table, pa.Table]
 def count_candidates(reading: Reading) -> Counted:
     """One shard's written forms, their nesting, and how often each document has each candidate."""
     counted = reading.kind != Kind.LINKED.value
-    found, tokens = reading.occurrences(counted), reading.shard.tokens
+    found, tokens = reading.occurrences(counted), reading.tokens
     key, document = reading.key.take(found.form), tokens.document.take(found.first)
     pair, first = encode(paired(key, document))
     occurrences = [tokens.ids.take(document[first]), key[first], np.bincount(pair)]

@@ -12,6 +12,7 @@ from medsift.annotation.terms.glossary import Glossary
 from medsift.annotation.terms.runs import Context, Kind, is_in
 from medsift.core.arrays import Bools, Floats, Ints, encode, find, matches, offsets_of
 from medsift.text.keys import Hashes, paired
+from medsift.text.tokens import Tokens
 
 # An acronym that is hardly ever spelt out, such as DNA, has become the word itself.
 RARE_FULL_FORM = 0.02
@@ -44,6 +45,10 @@ class Reading:
     def of(cls, shard: Shard, glossary: Glossary) -> "Reading":
         return cls(shard, *shard.candidates.keys(glossary))
 
+    @cached_property
+    def tokens(self) -> Tokens:
+        return self.shard.load_tokens()
+
     @property
     def kind(self) -> Ints:
         return self.shard.candidates.forms.kind
@@ -53,12 +58,19 @@ class Reading:
         found = self.shard.candidates.occurrences
         return found.take(np.flatnonzero((chosen & self.intact).take(found.form) & self._kept))
 
-    def count(self, context: Context | None = None) -> Ints:
-        """Per form: its occurrences in the documents kept, or just those in this context."""
+    @cached_property
+    def frequency(self) -> Ints:
+        """Per form: its occurrences in the documents kept."""
+        form = self.shard.candidates.occurrences.form
+        form = form if self.shard.keep.all() else form.compress(self._kept)
+        return np.bincount(form, minlength=len(self.key)).astype(np.int32) * self.intact
+
+    def occurs_in(self, context: Context) -> Bools:
+        """Per form: a document kept has it in this context."""
         found = self.shard.candidates.occurrences
-        counts = self._kept if context is None else self._kept & is_in(found.context, context)
-        forms = found.form if counts.all() else found.form.compress(counts)
-        return np.bincount(forms, minlength=len(self.key)).astype(np.int32) * self.intact
+        occurs = np.zeros(len(self.key), bool)
+        occurs[found.form.compress(self._kept & is_in(found.context, context))] = True
+        return occurs & self.intact
 
     @cached_property
     def _kept(self) -> Bools:
@@ -66,15 +78,17 @@ class Reading:
         first, keep = self.shard.candidates.occurrences.first, self.shard.keep
         if keep.all():
             return np.ones(len(first), bool)
-        return np.repeat(keep, self.shard.tokens.lengths).take(first)
+        return np.repeat(keep, self.tokens.lengths).take(first)
 
     def written(self, chosen: Bools) -> pa.Table:
         """A row for each chosen form that the documents have: the input of `WRITTEN_FORMS`."""
-        candidates = self.shard.candidates
-        frequency = self.count()
+        candidates, frequency = self.shard.candidates, self.frequency
         rows = np.flatnonzero(chosen & ((frequency > 0) | self.defined))
-        form, _, _, context = self.occurrences(chosen)
-        place = (np.cumsum(np.bincount(rows, minlength=len(chosen))) - 1).take(form)
+        form, _, _, context = candidates.occurrences
+        found = np.flatnonzero((chosen & self.intact).take(form) & self._kept)
+        place = np.zeros(len(chosen), np.intp)
+        place[rows] = np.arange(len(rows))
+        place, context = place.take(form.take(found)), context.take(found)
         wanted = {
             "whole": is_in(context, Context.WHOLE),
             "opens": is_in(context, Context.OPENS),
@@ -82,13 +96,13 @@ class Reading:
             "inside": context & (Context.INITIAL | Context.IN_TITLE).value == 0,
         }
         counts = {"frequency": frequency.take(rows)} | {
-            name: np.bincount(place, found, len(rows)).astype(np.int32)
-            for name, found in wanted.items()
+            name: np.bincount(place.compress(counted), minlength=len(rows)).astype(np.int32)
+            for name, counted in wanted.items()
         }
         columns = {"key": self.key, "kind": self.kind, "literal": candidates.forms.literal}
         columns["definitions"] = self.defined.view(np.int8)
         table = pa.table({name: column.take(rows) for name, column in columns.items()} | counts)
-        return table.append_column("text", candidates.texts(self.shard.tokens, rows))
+        return table.append_column("text", candidates.texts(self.tokens, rows))
 
     @cached_property
     def defined(self) -> Bools:
@@ -101,14 +115,17 @@ class Reading:
 
     def nesting(self, term: Hashes, is_shorter: Bools, is_longer: Bools) -> pa.Table:
         """For the chosen forms: how often the `term` of one stands within that of another."""
-        outer, inner = self.shard.candidates.nesting
-        frequency = self.count() * is_longer
-        pairs = np.flatnonzero((is_shorter & self.intact).take(inner))
-        outer, shorter = outer.take(pairs), term.take(inner.take(pairs))
-        pairs = np.flatnonzero((frequency.take(outer) > 0) & (shorter != term.take(outer)))
-        pairs = pairs[encode(paired(shorter.take(pairs), outer.take(pairs)))[1]]
+        is_outer, is_inner = is_longer & (self.frequency > 0), is_shorter & self.intact
+        found = [
+            self.shard.candidates.nested(is_outer & is_kind, is_inner & is_kind)
+            for is_kind in (self.kind == Kind.PLAIN.value, self.kind == Kind.LINKED.value)
+        ]
+        outer, inner = map(np.concatenate, zip(*found, strict=True))
+        shorter = term.take(inner)
+        pairs = np.flatnonzero(shorter != term.take(outer))
+        pairs = pairs.take(encode(paired(shorter.take(pairs), outer.take(pairs)))[1])
         outer = outer.take(pairs)
-        columns = [shorter.take(pairs), term.take(outer), frequency.take(outer)]
+        columns = [shorter.take(pairs), term.take(outer), self.frequency.take(outer)]
         return pa.table(columns, names=["shorter", "longer", "frequency"])
 
 

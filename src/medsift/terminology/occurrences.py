@@ -74,7 +74,7 @@ def find_uses(reading: Reading, row: Ints) -> Uses:
     is_reworded = kind == Kind.REWORDED.value
     is_bridge = ~is_reworded & (kind != Kind.PLAIN.value)
     bridges, reworded = np.flatnonzero(is_bridge), np.flatnonzero(is_reworded)
-    within = np.zeros(len(reading.shard.tokens) + 1, bool)  # A cut here would split a bridge.
+    within = np.zeros(len(reading.tokens) + 1, bool)  # A cut here would split a bridge.
     within[ranges(first.take(bridges) + 1, found.length.take(bridges) - 1)] = True
     # "quality of life" is no rewording of "life quality".
     counts = ~is_reworded
@@ -112,7 +112,7 @@ def count_uses(reading: Reading, uses: Uses, is_name: Bools) -> tuple[Ints, dict
     """
     order = _by_term(uses.row)
     row, context = uses.row.take(order), uses.context.take(order)
-    document = reading.shard.tokens.document.take(uses.first).take(order)
+    document = reading.tokens.document.take(uses.first).take(order)
     opens_term = np.diff(row, prepend=np.int32(-1)) != 0
     opens_document = opens_term | (np.diff(document, prepend=np.int32(-1)) != 0)
     years = reading.shard.years.astype(np.int16).take(document) * opens_document
@@ -153,7 +153,7 @@ def find_examples(reading: Reading, uses: Uses, spellings: Hashes) -> Examples:
     `spellings` are the `letter_sums` of the names.
     Hashes of the sentence and then its document's id break ties, so order changes nothing.
     """
-    tokens = reading.shard.tokens
+    tokens = reading.tokens
     alone = np.flatnonzero(uses.alone)
     row, first, stop, context = (column.take(alone) for column in uses[:4])
     offsets, sentence = tokens.sentence_offsets, tokens.sentence.take(first)

@@ -8,10 +8,8 @@ is closed by ";", so PIP2;1 is not PIP21.
 no plural.
 """
 
-import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -23,27 +21,15 @@ from medsift.core.arrays import (
     find,
     matches,
     offsets_of,
-    owners,
-    ranges,
     rewrite,
+    short_owners,
     substitute,
 )
 from medsift.text import plurals
 from medsift.text.keys import Keys
 from medsift.text.spelling import americanise
-from medsift.text.transliteration import GREEK_LETTERS, transliterate
+from medsift.text.word_parts import cut_atoms, transliterated
 
-# Shorter names are too often part of a word to be looked for inside one.
-_GLUED_GREEK = "({})([^a-z]|$)".format("|".join(name for name in GREEK_LETTERS if len(name) > 3))
-_ATOM = re.compile(
-    r"""
-      [^\W\d_]++ | \n
-    | \d++ (?:[.,]\d++)*+ '?       # 5' is not 5.
-    | \+
-    | - (?<=[\d/(]-) (?=[\n/)])    # CD4-, p53-/-, NO3(-)
-    """,
-    re.VERBOSE,
-)
 # After these words a Roman numeral is a number: "type II" is "type 2", "troponin I" stays.
 _NUMBERED = "(?i)^(type|subtype|class|phase|stage|grade|group)$"
 _ROMAN = ["I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII"]
@@ -57,34 +43,33 @@ class Atoms:
     keys: Keys  # Per atom.
     linked: Bools  # Per atom: it goes on from the one before, in one phrase.
     offsets: Ints  # Each word's first atom, then the number of atoms.
+    word: Ints  # Per atom: the place of its word.
 
     @classmethod
     def of(cls, words: pa.StringArray, word: Ints, linked: Bools, variants: bool) -> "Atoms":
         """The atoms of `words[word]`. Without `variants`, a word is one atom, as written."""
-        used = np.bincount(word, minlength=len(words)) > 0
+        word, used = word.astype(np.intp, copy=False), np.zeros(len(words), bool)
+        used[word] = True
         words, word = words.filter(used), (np.cumsum(used) - 1).take(word)
         cut = cut_atoms(words) if variants else pc.split_pattern(words, " ")
         distinct = pc.dictionary_encode(cut.values)
         first = cut.offsets.to_numpy()
         counts = np.diff(first).take(word)
-        atom = distinct.indices.to_numpy().astype(np.intp).take(ranges(first.take(word), counts))
         offsets = offsets_of(counts)
+        owner = short_owners(offsets)
+        place = (first.take(word) - offsets[:-1]).take(owner) + np.arange(len(owner))
+        atom = distinct.indices.to_numpy().astype(np.intp).take(place)
         atom_linked = np.ones(len(atom), bool)
         atom_linked[offsets[:-1]] = linked
 
         if not variants:
             keys = Keys.of(pc.binary_join_element_wise(distinct.dictionary, "", " "))
-            return cls(distinct.dictionary, atom, keys[atom], atom_linked, offsets)
+            return cls(distinct.dictionary, atom, keys[atom], atom_linked, offsets, owner)
         spellings = singulars(distinct.dictionary)
         keys = Keys.of(standard_spellings(spellings))[atom]
-        atoms = cls(spellings, atom, keys, atom_linked, offsets)
+        atoms = cls(spellings, atom, keys, atom_linked, offsets, owner)
         atoms._read_roman_numerals()
         return atoms
-
-    @cached_property
-    def word(self) -> Ints:
-        """Per atom: the place of its word."""
-        return owners(np.diff(self.offsets))
 
     def matching(self, pattern: str) -> Bools:
         """Per atom: its spelling matches."""
@@ -172,7 +157,7 @@ WORDS, SYMBOLS = _Words(), _Symbols()
 
 def symbol_spellings(names: pa.StringArray) -> pa.StringArray:
     """What `SYMBOLS` keeps of each name, in readable form: "pinformed1", "pip2.1", "f3'h"."""
-    lower = pc.ascii_lower(rewrite(names, ~np.asarray(pc.string_is_ascii(names)), _transliterated))
+    lower = pc.ascii_lower(rewrite(names, ~np.asarray(pc.string_is_ascii(names)), transliterated))
     return rewrite(lower, ~np.asarray(pc.ascii_is_alnum(lower)), _unpunctuated)
 
 
@@ -197,25 +182,6 @@ def _backwards(names: pa.StringArray) -> pa.StringArray:
     offsets = parts.offsets.to_numpy()
     backwards = pa.ListArray.from_arrays(offsets[-1] - offsets[::-1], parts.values[::-1])
     return pc.binary_join(backwards, " ")[::-1]
-
-
-def cut_atoms(words: pa.StringArray) -> pa.ListArray:
-    """Each word's atoms, in their own case. A word with none gets an empty one."""
-    return pc.split_pattern(rewrite(words, ~matches(words, "^[A-Za-z][a-z]*$"), _spaced), " ")
-
-
-def _spaced(words: pa.StringArray) -> pa.StringArray:
-    words = rewrite(words, matches(words, "[^ -~]"), _transliterated)
-    words = substitute(substitute(words, r"'s\b", ""), _GLUED_GREEK, r" \1 \2")
-    # One scan of all the words, a line each, costs far less than a scan of each.
-    lines = " ".join(_ATOM.findall("\n".join(words.to_pylist()))).split("\n")
-    return pc.ascii_trim(pa.array(lines[: len(words)], pa.string()), " ")
-
-
-def _transliterated(words: pa.StringArray) -> pa.StringArray:
-    return pa.array(
-        [transliterate(word, " ").replace("\n", " ") for word in words.to_pylist()], pa.string()
-    )
 
 
 def singulars(atoms: pa.StringArray) -> pa.StringArray:

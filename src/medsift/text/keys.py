@@ -12,7 +12,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from medsift.core.arrays import Bools, Ints, ranges
+from medsift.core.arrays import Bools, Ints
+from medsift.core.strings import bytes_of
 
 Hashes = NDArray[np.uint64]
 
@@ -27,12 +28,15 @@ class Keys:
 
     @classmethod
     def of(cls, strings: pa.StringArray) -> "Keys":
-        _, offset_buffer, data = strings.buffers()
-        offsets = np.frombuffer(offset_buffer, np.int32, len(strings) + 1, 4 * strings.offset)
+        offsets, text = bytes_of(strings)
         length = np.diff(offsets)
-        text = np.frombuffer(data, np.uint8)[offsets[0] : offsets[-1]]
-        terms = text * _powers(BASE, ranges(np.zeros_like(length), length))
-        return cls(np.diff(_running_sum(terms)[offsets - offsets[0]]), length)
+        sums = np.full(len(text) + 1, BASE, np.uint64)
+        sums[:2] = 1
+        np.cumprod(sums, out=sums)
+        sums[1:] *= text
+        np.cumsum(sums, out=sums)
+        unshift = np.cumprod(_powers(INVERSE, np.append(0, length)))
+        return cls(np.diff(sums.take(offsets)) * unshift[:-1], length)
 
     def __getitem__(self, places: Ints) -> "Keys":
         return Keys(self.value.take(places), self.length.take(places))

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from medsift.core.arrays import Bools, Ints, matches
+from medsift.core.strings import bytes_of
 from medsift.text.tagger_model import CANDIDATES, SCALE, Candidates, Lexicon, Linear, hash_features
 from medsift.text.tags import TAGS, has_tag
 from medsift.text.tokens import Tokens
@@ -116,7 +117,7 @@ def places_in(words: pa.StringArray, forms: pa.StringArray) -> Ints:
 
 def _edge_bytes(forms: pa.StringArray) -> tuple[Ints, Ints]:
     """Each form's first and last eight bytes as little-endian numbers, padded with zeros."""
-    offsets, text = _bytes(forms)
+    offsets, text = bytes_of(forms)
     padded = np.pad(text, 8)
     eights = np.ndarray(len(padded) - 7, "<u8", padded, strides=(1,))  # One at every byte.
     spare = (8 * np.maximum(8 - np.diff(offsets), 0)).astype(np.uint64)
@@ -125,7 +126,7 @@ def _edge_bytes(forms: pa.StringArray) -> tuple[Ints, Ints]:
 
 def _shape(forms: pa.StringArray) -> Ints:
     """The classes of the first and last characters, and the set of classes after the first."""
-    offsets, text = _bytes(forms)
+    offsets, text = bytes_of(forms)
     classes = _character_classes().take(text)
     first, last = classes[offsets[:-1]].astype(np.int32), classes[offsets[1:] - 1]
     classes[offsets[:-1]] = 0
@@ -140,12 +141,6 @@ def _character_classes() -> Ints:
         classes[span[0] : span[1] + 1] = 1 << bit
     classes[128:] = 1  # Mostly Greek letters, which GENIA spells out in lower case.
     return classes
-
-
-def _bytes(forms: pa.StringArray) -> tuple[Ints, Ints]:
-    _, offsets, text = forms.buffers()
-    bounds = np.frombuffer(offsets, np.int32, len(forms) + 1, 4 * forms.offset)
-    return bounds, np.frombuffer(text, np.uint8, bounds[-1])
 
 
 class Sentences:

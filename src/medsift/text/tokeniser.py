@@ -14,7 +14,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from medsift.core.arrays import Bools, Column, Ints, among, matches, offsets_of
+from medsift.core.arrays import Bools, Column, Ints, among, matches, offsets_of, short_owners
+from medsift.core.strings import bytes_of, strings_of
 from medsift.text.sentences import split_sentences
 from medsift.text.tokens import Tokens
 
@@ -80,8 +81,7 @@ def tokenise(ids: pa.StringArray, titles: pa.StringArray, abstracts: pa.StringAr
 
     chunk = encoded.indices.to_numpy().astype(np.intp)
     first_tokens = offsets_of(pieces.counts.take(chunk))
-    # Each token's chunk. Counting is far quicker than `owners` for runs as short as these.
-    owner = np.bincount(first_tokens)[:-1].cumsum() - 1
+    owner = short_owners(first_tokens)  # Each token's chunk.
     piece = (pieces.starts.take(chunk) - first_tokens[:-1]).take(owner)
     piece += np.arange(len(piece))
     opens_paragraph = np.zeros(len(piece) + 1, bool)
@@ -106,14 +106,13 @@ def _chunks(titles: Column, abstracts: Column) -> tuple[pa.StringArray, Ints, In
 
     A chunk keeps the space or line end after it, so that the text is cut without being copied.
     """
-    texts = _whole(pc.binary_join_element_wise(titles, abstracts, "", "\n"))
-    sizes = offsets_of(np.asarray(pc.binary_length(texts)))
-    text = np.frombuffer(texts.buffers()[2], np.uint8, sizes[-1])
-    bounds = np.flatnonzero(np.append(True, (text == ord(" ")) | (text == ord("\n"))))
-    buffers = pa.py_buffer(bounds.astype(np.int32)), texts.buffers()[2]
-    lines = np.searchsorted(bounds, np.flatnonzero(np.append(True, text == ord("\n"))))
-    chunks = pa.StringArray.from_buffers(len(bounds) - 1, *buffers)
-    return chunks, np.searchsorted(bounds, sizes), lines
+    sizes, text = bytes_of(_whole(pc.binary_join_element_wise(titles, abstracts, "", "\n")))
+    is_bound = np.ones(len(text) + 1, bool)
+    lines = np.flatnonzero(np.equal(text, ord("\n"), out=is_bound[1:])) + 1
+    is_bound[1:] |= text == ord(" ")
+    bounds = np.flatnonzero(is_bound).astype(np.int32)
+    opens = np.searchsorted(bounds, np.append(0, lines).astype(np.int32))
+    return strings_of(bounds, text), np.searchsorted(bounds, sizes), opens
 
 
 def _chunk_starts(widths: Ints, first_chunks: Ints) -> Ints:

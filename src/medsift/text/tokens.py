@@ -1,5 +1,6 @@
 """Tokenised documents as integer columns over one vocabulary."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,7 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from medsift.core.arrays import Bools, Ints, offsets_of, owners, ranges
+from medsift.core.arrays import Bools, Ints, any_of, offsets_of, owners, ranges
+from medsift.core.strings import joined
+from medsift.text.keys import Hashes, Keys
 
 _PER_TOKEN = ("word", "start", "spaced", "opens_sentence", "tag")
 
@@ -64,10 +67,18 @@ class Tokens:
         """Each span of tokens as it was written, with white space reduced to single spaces."""
         offsets = offsets_of(stops - starts)
         positions = ranges(starts, stops - starts)
-        spaced = self.spaced[positions]
+        spaced = self.spaced.take(positions)
         spaced[offsets[:-1][stops > starts]] = False
-        pieces = self._words_then_spaced.take(self.word[positions] + len(self.words) * spaced)
-        return pc.binary_join(pa.ListArray.from_arrays(offsets, pieces), "")
+        pieces = self.word.take(positions) + np.int32(len(self.words)) * spaced
+        return joined(self._words_then_spaced.take(pieces), offsets)
+
+    def among(self, chosen: Collection[str]) -> Bools:
+        """Per entry of `words`: it is one of a few. Their keys compare faster than their text."""
+        return any_of(self._word_keys, Keys.of(pa.array(chosen, pa.string())).value)
+
+    @cached_property
+    def _word_keys(self) -> Hashes:
+        return Keys.of(self.words).value
 
     @cached_property
     def _word_lengths(self) -> Ints:

@@ -7,7 +7,7 @@ open, and `Candidates.keys` settles it once the corpus's acronyms are known.
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -62,42 +62,54 @@ class Forms(NamedTuple):
     example: Ints  # An occurrence, for each form found in runs.
 
 
-class Nesting(NamedTuple):
-    """Pairs of forms, of which one holds the other."""
-
-    outer: Ints
-    inner: Ints
-
-
 class OpenForms(NamedTuple):
-    """The forms that may hold a short form, and the atoms to key them from."""
+    """The forms that may hold a short form, and the runs of atoms to key them from."""
 
     form: Ints
     parts: Ints  # Six for each: see `Phrase`.
     atoms: Keys
+    sites: Sites
+
+
+class ShortForms(NamedTuple):
+    """Each possible short form, once for each document that has it."""
+
+    short: Hashes
+    document: Ints
 
 
 @dataclass(frozen=True)
 class Candidates:
     occurrences: Occurrences
     forms: Forms
-    nesting: Nesting
     open_forms: OpenForms
-    sites: Sites
+    short_forms: ShortForms
     definitions: Acronyms
     species: Acronyms  # Shortened names, which only vote in the corpus's lexicon.
 
     def keys(self, glossary: Glossary) -> tuple[Hashes, Bools]:
         """Each form's key, which its variants share, and whether it keeps its acronyms whole."""
         glossary = glossary.with_own(self.definitions)
-        form, parts, atoms = self.open_forms
-        expanded, uncut = glossary.expand(atoms, self.sites)
+        form, parts, atoms, sites = self.open_forms
+        expanded, uncut = glossary.expand(atoms, sites)
         parts = parts.reshape(-1, 6)
         key, intact = self.forms.literal.copy(), np.ones(len(self.forms.kind), bool)
         key[form], intact[form] = _join(expanded, parts), True
         intact[form[np.flatnonzero(uncut.take(parts)) // 6]] = False
         key[len(self.forms.example) :] = self.definitions.long_keys(glossary).value
         return key, intact
+
+    def nested(self, is_outer: Bools, is_inner: Bools) -> tuple[Ints, Ints]:
+        """Pairs of chosen forms, of which the first holds the second. All are of one kind."""
+        found, example = self.occurrences, self.forms.example
+        outer = found.take(example.compress(is_outer[: len(example)]))
+        inner = found.take(np.flatnonzero(is_inner.take(found.form)))  # They are in text order.
+        stop = outer.first + outer.length
+        before = offsets_of(np.bincount(inner.first, minlength=int(stop.max(initial=0))))
+        counts = before.take(stop) - before.take(outer.first)
+        within, holder = ranges(before.take(outer.first), counts), owners(counts)
+        fits = np.flatnonzero((inner.first + inner.length).take(within) <= stop.take(holder))
+        return outer.form.take(holder.take(fits)), inner.form.take(within.take(fits))
 
     def texts(self, tokens: Tokens, forms: Ints) -> pa.StringArray:
         """How each of these forms, given in rising order, is written."""
@@ -117,15 +129,12 @@ class Shard:
     keep: Bools  # Per record: it is a document of the corpus, not a duplicate.
     years: Ints  # Per record; 0 if unknown.
 
-    @cached_property
-    def tokens(self) -> Tokens:
-        return self.load_tokens()
-
     @classmethod
     def of_all(cls, tokens: Tokens, candidates: Candidates, years: Ints | None = None) -> "Shard":
         """Records that are all kept."""
         keep = np.ones(len(tokens.ids), bool)
-        return cls(lambda: tokens, candidates, keep, 0 * keep if years is None else years)
+        bare = partial(replace, replace(tokens))  # What one pass caches would double their size.
+        return cls(bare, candidates, keep, 0 * keep if years is None else years)
 
     @classmethod
     def of(cls, documents: pa.RecordBatch, tokens: Tokens, settings: TermSettings) -> "Shard":
@@ -154,7 +163,7 @@ def find_candidates(
     sites = find_sites(runs.atoms, document, defined)
 
     starts, stops = _find_plain(runs, settings.max_words)
-    linked, *reworded = others = _find_others(runs, settings)
+    _, *reworded = others = _find_others(runs, settings)
     sizes = [len(starts), *(len(each.starts) for each in others)]
     starts = np.concatenate([starts, *(each.starts for each in others)])
     stops = np.concatenate([stops, *(each.stops for each in others)])
@@ -175,10 +184,6 @@ def find_candidates(
     atoms = _with_links(runs.atoms.keys, settings.variants)
     seen = offsets_of(has_site)
     is_open = np.flatnonzero(seen.take(stops.take(example)) > seen.take(starts.take(example)))
-    pairs = [
-        _nested(starts[some], stops[some], form[some], example - some.start)
-        for some in (slice(0, sizes[0]), slice(sizes[0], sizes[0] + len(linked.starts)))
-    ]
 
     context = runs.contexts(starts, stops) * (kind != Kind.REWORDED.value)
     first, stop = runs.position.take(starts), runs.position.take(stops - 1) + 1
@@ -194,9 +199,8 @@ def find_candidates(
     return Candidates(
         occurrences,
         forms,
-        Nesting._make(map(np.concatenate, zip(*pairs, strict=True))),
-        OpenForms(is_open.astype(np.int32), parts.take(is_open, axis=0).ravel(), atoms),
-        sites,
+        _open_forms(runs, is_open, parts.take(is_open, axis=0), atoms, sites),
+        _short_forms(sites),
         acronyms,
         Acronyms.of(species, settings.variants),
     )
@@ -269,8 +273,13 @@ def _links(runs: Runs, others: list[Phrase]) -> Hashes:
 
 
 def _with_links(atoms: Keys, variants: bool) -> Keys:
-    links = Phrases.as_ordered(pa.array(LINKS), variants).keys()
+    links = _link_keys(variants)
     return Keys(np.append(atoms.value, links.value), np.append(atoms.length, links.length))
+
+
+@cache
+def _link_keys(variants: bool) -> Keys:
+    return Phrases.as_ordered(pa.array(LINKS), variants).keys()
 
 
 def _join(atoms: Keys, parts: Ints) -> Hashes:
@@ -281,16 +290,23 @@ def _join(atoms: Keys, parts: Ints) -> Hashes:
     return key.value
 
 
-def _nested(starts: Ints, stops: Ints, form: Ints, examples: Ints) -> Nesting:
-    """The forms within the example of each, among ranges that are in order of start."""
-    outer = examples[(examples >= 0) & (examples < len(form))]
-    outer = outer.compress(stops.take(outer) - starts.take(outer) > 1)
-    first_at = offsets_of(np.bincount(starts, minlength=int(stops.max(initial=0))))
-    first = first_at.take(starts.take(outer))
-    counts = first_at.take(stops.take(outer)) - first
-    inner, outer = ranges(first, counts), np.repeat(outer, counts)
-    nested = np.flatnonzero((stops.take(inner) <= stops.take(outer)) & (inner != outer))
-    return Nesting(form.take(outer.take(nested)), form.take(inner.take(nested)))
+def _open_forms(runs: Runs, form: Ints, parts: Ints, atoms: Keys, sites: Sites) -> OpenForms:
+    """Only the runs that these forms are read from are kept, and then the atoms of the links."""
+    run = np.cumsum(np.append(~runs.atoms.linked, np.arange(len(LINKS) + 1) == 0))
+    is_used = np.zeros(run[-1] + 1, bool)
+    is_used[run.take(parts[:, ::2])] = is_used[-1] = True
+    is_kept = is_used.take(run[:-1])
+    place = offsets_of(is_kept).astype(np.int32)
+    start, stop, *rest = sites.take(np.flatnonzero(is_kept.take(sites.start)))
+    sites = Sites(place.take(start), place.take(stop), *rest)
+    kept = atoms[np.flatnonzero(is_kept)]
+    return OpenForms(form.astype(np.int32), place.take(parts).ravel(), kept, sites)
+
+
+def _short_forms(sites: Sites) -> ShortForms:
+    _, _, short, document = sites.take(np.flatnonzero(sites.document >= 0))
+    _, first = encode(paired(short, document))
+    return ShortForms(short.take(first), document.take(first))
 
 
 def _with_long_forms(

@@ -109,21 +109,24 @@ class Acronyms(NamedTuple):
     @classmethod
     def of(cls, definitions: pa.Table, variants: bool) -> "Acronyms":
         written = definitions["short"].combine_chunks()
-        shorts = Phrases.as_ordered(written, variants)
-        short = _short_keys(shorts.atoms, shorts.offsets[:-1], shorts.offsets[1:])
-        longs = Phrases.as_ordered(definitions["meaning"].combine_chunks(), variants)
-        phrase = owners(np.diff(longs.offsets))
-        sites = find_sites(longs.atoms, definitions["row"].to_numpy()[phrase])
+        # One call for both, since the normaliser's patterns take a while to compile.
+        meanings = definitions["meaning"].combine_chunks()
+        both = Phrases.as_ordered(pa.concat_arrays([meanings, written]), variants)
+        longs, shorts = both.offsets[: len(meanings) + 1], both.offsets[len(meanings) :]
+        short = _short_keys(both.atoms, shorts[:-1], shorts[1:])
+        phrase = owners(np.diff(both.offsets))
+        sites = find_sites(both.atoms, np.tile(definitions["row"].to_numpy(), 2).take(phrase))
+        sites = sites.take(np.flatnonzero(sites.start < longs[-1]))
         circular = phrase[sites.start][sites.short == short[phrase[sites.start]]]
         columns = {name: definitions[name] for name in ("row", "short", "meaning", "fit")} | {
             "short_key": short,
-            "short_literal": shorts.keys().value,
+            "short_literal": both.keys().value[len(meanings) :],
             # It holds its own short form, and so would never stop growing.
             "is_circular": np.bincount(circular, minlength=len(short)) > 0,
             "stands_alone": ~matches(pc.utf8_trim(written, "."), _EASILY_MISTAKEN),
             "size": pc.utf8_length(pc.replace_substring_regex(written, r"[^\pL\pN]|s$", "")),
         }
-        return cls(pa.table(columns), longs.atoms.keys, longs.offsets, sites)
+        return cls(pa.table(columns), both.atoms.keys[np.arange(longs[-1])], longs, sites)
 
     def in_documents(self) -> Hashes:
         """Each short form paired with its document."""

@@ -18,7 +18,7 @@ from medsift.core.accounting import Tally
 from medsift.core.arrays import Bools, Ints, encode
 from medsift.core.parallel import map_in_threads
 from medsift.core.tables import append
-from medsift.text.keys import Hashes, paired
+from medsift.text.keys import Hashes
 
 # From the keys of short and long forms: 1 for a usual sense, -1 against one, and 0 if unknown;
 # and a number that synonymous long forms share, or -1.
@@ -111,10 +111,8 @@ def build_lexicon(
 
 def _uses(shard: Shard) -> pa.Table:
     """How many of the documents kept may use each short form."""
-    sites = shard.candidates.sites
-    kept = np.flatnonzero(np.append(shard.keep, False).take(sites.document))
-    short = sites.short.take(kept)
-    short = short.take(encode(paired(short, sites.document.take(kept)))[1])
+    short, document = shard.candidates.short_forms
+    short = short.compress(shard.keep.take(document))
     number, first = encode(short)
     return pa.table({"short_key": short[first], "documents": np.bincount(number)})
 

@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from medsift.annotation.terms.roles import CLOSING, Role
 from medsift.annotation.terms.runs import Phrase, Runs
-from medsift.core.arrays import Bools, Ints, among, any_of, encode, find, matches, offsets_of
+from medsift.core.arrays import Bools, Ints, any_of, encode, find, matches, offsets_of
 from medsift.text.tags import has_tag
 
 LINKS = ("of", "and", "in", "to", "at", "against")
@@ -46,8 +46,8 @@ class Pairs:
         last, following = runs.position[self.right - 1], runs.position[self.right]
         fits = following - last == 2
         if articles:
-            fits |= among(tokens.words, ["the", "a", "an"])[tokens.word[following - 1]]
-        return self[fits & among(tokens.words, words)[tokens.word[last + 1]]]
+            fits |= tokens.among(["the", "a", "an"])[tokens.word[following - 1]]
+        return self[fits & tokens.among(words)[tokens.word[last + 1]]]
 
     def read_as(self, *atoms: Ints) -> Phrase:
         parts = np.zeros((len(self.left), 6), np.int32)

@@ -108,7 +108,7 @@ def _closing_gerunds(tokens: Tokens, usable: Bools, adjective: Bools) -> Ints:
 
 def _statistics(tokens: Tokens) -> Ints:
     """The names of statistics, where their value follows."""
-    at = np.flatnonzero(among(tokens.words, stop_list.STATISTICS).take(tokens.word[:-1]))
+    at = np.flatnonzero(tokens.among(stop_list.STATISTICS).take(tokens.word[:-1]))
     return at[matches(tokens.words.take(tokens.word[at + 1]), r"^[-−]?\.?\d|^[=:<>≤≥]")]
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from medsift.annotation.terms.roles import CLOSING, Role, assign_roles
 from medsift.annotation.terms.settings import TermSettings
-from medsift.core.arrays import Bools, Ints, among, any_of, offsets_of
+from medsift.core.arrays import Bools, Ints, any_of, offsets_of
 from medsift.text.atoms import Atoms
 from medsift.text.tags import has_tag
 from medsift.text.tokens import Tokens
@@ -82,7 +82,7 @@ class Runs:
         tokens, position, linked = self.tokens, self.position, self.linked[:-1]
         initial = tokens.opens_sentence.take(position)
         # In "interleukin 2 (IL-2) gene", the phrase began before the bracket.
-        bracket = among(tokens.words, [")", "]"]).take(tokens.word.take(position - 1)) & ~initial
+        bracket = tokens.among([")", "]"]).take(tokens.word.take(position - 1)) & ~initial
         is_title = np.zeros(len(tokens.sentence_offsets), bool)
         is_title[tokens.sentence[offsets_of(tokens.lengths)[:-1][tokens.lengths > 0]]] = True
         return _flags(
@@ -103,15 +103,15 @@ class Runs:
         closes = np.zeros(len(position), bool)
         closes[closing] = np.diff(run, append=-1) != 0
         closes[self._goes_on_past_bracket()] = False
-        preposition = among(tokens.words, _PREPOSITIONS).take(following) & continues
+        preposition = tokens.among(_PREPOSITIONS).take(following) & continues
         return _flags((Context.CLOSES, closes), (Context.BEFORE_PREPOSITION, preposition))
 
     def _goes_on_past_bracket(self) -> Ints:
         """The members "killer" and "NK" of "natural killer (NK) cells"."""
         tokens, position = self.tokens, self.position
         at = np.flatnonzero((np.diff(position[:-1]) == 2) & (np.diff(position[1:]) == 2)) + 1
-        at = at[among(tokens.words, ["("])[tokens.word[position[at] - 1]]]
-        at = at[among(tokens.words, [")"])[tokens.word[position[at] + 1]]]
+        at = at[tokens.among(["("])[tokens.word[position[at] - 1]]]
+        at = at[tokens.among([")"])[tokens.word[position[at] + 1]]]
         at = at[(self.role[at + 1] == Role.NOUN) & ~tokens.opens_sentence[position[at + 1]]]
         return np.append(at - 1, at)
 

@@ -30,7 +30,7 @@ _SORTS = ["kind", "type", "form", "class", "member", "group", "subtype", "family
 def find_kinds(tokens: Tokens) -> pa.Table:
     """A row for each place where tagged text says that one noun phrase is a kind of another."""
     text = _Text(tokens)
-    cues = np.flatnonzero(among(tokens.words, _CUES).take(tokens.word))
+    cues = np.flatnonzero(tokens.among(_CUES).take(tokens.word))
 
     article = cues[text.says(cues, "a", "an") & text.says(cues - 1, ",", "is")]
     stop = text.phrase_after(article + 1)

@@ -1,0 +1,25 @@
+"""A column of strings as its bytes and back again, with no copy."""
+
+import numpy as np
+import pyarrow as pa
+
+from medsift.core.arrays import Ints
+
+
+def bytes_of(strings: pa.StringArray) -> tuple[Ints, Ints]:
+    """Where each string starts and the last one ends, and the UTF-8 of them all."""
+    _, bounds, text = strings.buffers()
+    offsets = np.frombuffer(bounds, np.int32, len(strings) + 1, 4 * strings.offset)
+    return offsets - offsets[0], np.frombuffer(text, np.uint8)[offsets[0] : offsets[-1]]
+
+
+def strings_of(offsets: Ints, text: Ints) -> pa.StringArray:
+    """The strings between these offsets, none of which cuts a character."""
+    buffers = pa.py_buffer(np.ascontiguousarray(offsets, np.int32)), pa.py_buffer(text)
+    return pa.StringArray.from_buffers(len(offsets) - 1, *buffers)
+
+
+def joined(strings: pa.StringArray, firsts: Ints) -> pa.StringArray:
+    """Each run of strings as one. `firsts` has each run's first, then the number of strings."""
+    offsets, text = bytes_of(strings)
+    return strings_of(offsets.take(firsts), text)
