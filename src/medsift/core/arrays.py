@@ -42,6 +42,11 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     return places
 
 
+def running_maximum(values: Ints) -> Ints:
+    """Arrow's is twice as quick as NumPy's."""
+    return np.asarray(pc.cumulative_max(values))
+
+
 def any_of(codes: Ints, chosen: Iterable[int]) -> Bools:
     """Which codes are one of a few. Comparing bytes is far quicker than looking them up."""
     found = np.zeros(np.shape(codes), bool)

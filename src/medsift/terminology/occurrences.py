@@ -8,8 +8,9 @@ import numpy as np
 import pyarrow as pa
 
 from medsift.annotation.terms.runs import Context, Kind, is_in
-from medsift.core.arrays import Bools, Floats, Ints, encode, ranges
+from medsift.core.arrays import Bools, Floats, Ints, encode, ranges, running_maximum
 from medsift.core.hashing import HashTable
+from medsift.core.strings import bytes_of
 from medsift.terminology.forms import Reading
 from medsift.text.keys import BASE, Hashes, Keys
 from medsift.text.tokens import Tokens
@@ -84,7 +85,7 @@ def find_uses(reading: Reading, row: Ints) -> Uses:
     # "COVID-19 infection" is one use of COVID-19, not two.
     order = _by_term(term)
     reach = ((term.astype(np.int64) << 32 | stop) * counts).take(order)
-    counts[order[1:][reach[1:] <= np.maximum.accumulate(reach)[:-1]]] = False
+    counts[order[1:].compress(reach[1:] <= running_maximum(reach)[:-1])] = False
 
     # Neither "poor quality" nor "life scores" stands alone in "poor quality of life scores".
     free = counts & ~is_reworded & (is_bridge | ~(within.take(first) | within.take(stop)))
@@ -96,13 +97,17 @@ def find_uses(reading: Reading, row: Ints) -> Uses:
 
 def _by_term(row: Ints) -> Ints:
     """A stable `argsort`. Sorting numbers that carry their place in the low bits is far quicker."""
-    return np.sort(row.astype(np.int64) << 32 | np.arange(len(row))) & (2**32 - 1)
+    packed = np.arange(len(row))
+    packed |= np.left_shift(row, 32, dtype=np.int64)
+    packed.sort()
+    packed &= 2**32 - 1
+    return packed
 
 
 def _covered(first: Ints, stop: Ints, covers: Bools) -> Bools:
     """Which ranges of tokens, ordered as `Uses`, lie within a longer one of those that cover."""
     reach = stop * _LENGTHS + (stop - first)
-    return np.greater(np.maximum.accumulate(reach * covers), reach)
+    return np.greater(running_maximum(reach * covers), reach)
 
 
 def count_uses(reading: Reading, uses: Uses, is_name: Bools) -> tuple[Ints, dict[str, Ints]]:
@@ -116,18 +121,21 @@ def count_uses(reading: Reading, uses: Uses, is_name: Bools) -> tuple[Ints, dict
     opens_term = np.diff(row, prepend=np.int32(-1)) != 0
     opens_document = opens_term | (np.diff(document, prepend=np.int32(-1)) != 0)
     years = reading.shard.years.astype(np.int16).take(document) * opens_document
-    columns = {
+    flags = {
         "documents": opens_document,
         "alone": uses.alone.take(order),
         "in_name": _covered(uses.first, uses.stop, is_name.take(uses.row)).take(order),
-        "reworded": (reading.kind.take(uses.form) == Kind.REWORDED.value).take(order),
+        "reworded": (reading.kind == Kind.REWORDED.value).take(uses.form).take(order),
         "dated": years > 0,
-        "year_sum": years,
         **{name: is_in(context, flags) for name, flags in CONTEXTS.items()},
     }
     firsts = np.flatnonzero(opens_term)
-    counts = {name: np.add.reduceat(each, firsts, dtype=np.int32) for name, each in columns.items()}
-    return row.take(firsts), counts | {"frequency": np.diff(firsts, append=len(row))}
+    bounds, sums = np.append(firsts, len(row)), np.zeros(len(row) + 1, np.int32)
+    counts = {"frequency": np.diff(bounds)}
+    for name, values in (flags | {"year_sum": years}).items():
+        np.cumsum(values, out=sums[1:])  # It may wrap round, and the differences are still right.
+        counts[name] = np.diff(sums.take(bounds))
+    return row.take(firsts), counts
 
 
 class Examples(NamedTuple):
@@ -141,9 +149,9 @@ class Examples(NamedTuple):
 
 def letter_sums(strings: pa.StringArray) -> Hashes:
     """A hash of each string's letters in any order, so that a phrase's is the sum of its words'."""
-    _, offset_buffer, data = strings.buffers()
-    offsets = np.frombuffer(offset_buffer, np.int32, len(strings) + 1, 4 * strings.offset)
-    sums = np.append(np.uint64(0), np.cumsum(_LETTERS.take(np.frombuffer(data, np.uint8))))
+    offsets, text = bytes_of(strings)
+    sums = np.zeros(len(text) + 1, np.uint64)
+    np.cumsum(_LETTERS.take(text, out=sums[1:], mode="clip"), out=sums[1:])
     return np.diff(sums.take(offsets))
 
 

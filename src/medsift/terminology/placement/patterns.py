@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from medsift.core.arrays import Bools, Ints, among, find, offsets_of, ranges
+from medsift.core.arrays import Bools, Ints, find, offsets_of, ranges
 from medsift.ontology.lexicon import Lexicon, find_names
 from medsift.text.atoms import Phrases, uninverted
 from medsift.text.tags import NOUNS, has_tag
@@ -112,8 +112,8 @@ class _Text:
         self._tokens = tokens
 
     def says(self, places: Ints, *words: str) -> Bools:
-        written = self._tokens.words.take(self._tokens.word.take(places, mode="clip"))
-        return among(written, words) & self._inside(places)
+        written = self._tokens.word.take(places, mode="clip")
+        return self._tokens.among(words).take(written) & self._inside(places)
 
     def phrase_after(self, start: Ints) -> Ints:
         """Where the noun phrase that starts at each place stops: at that place, if none does."""
