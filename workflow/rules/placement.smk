@@ -20,7 +20,7 @@ rule export_skos:
         "results/benchmarks/export_skos.tsv"
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: cores(20, 2)
     resources:
         mem_mb=memory(1000),
         runtime=minutes(5, 0.01),

@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from medsift.api.strings import as_strings
 from medsift.core.accounting import Tally
-from medsift.core.arrays import find
+from medsift.core.arrays import find, in_one_piece
 from medsift.core.errors import InputError
 from medsift.io.duplicates import Duplicates, Survivors
 from medsift.io.folders import text_root
@@ -75,7 +75,7 @@ class Documents:
     def shards(self) -> Iterator[pa.RecordBatch]:
         """The table in order, `SHARD` rows at a time. No documents give one empty shard."""
         for start in range(0, max(len(self), 1), SHARD):
-            columns = [column.combine_chunks() for column in self.table.slice(start, SHARD)]
+            columns = list(map(in_one_piece, self.table.slice(start, SHARD)))
             yield pa.record_batch(columns, _SHARD)
 
     def tokens(self) -> Iterator[Tokens]:

@@ -16,6 +16,13 @@ Floats = NDArray[np.floating[Any]]
 Column: TypeAlias = pa.Array | pa.ChunkedArray
 
 
+def in_one_piece(column: Column) -> pa.Array:
+    """A column in one piece. `combine_chunks` would copy even a single chunk."""
+    if isinstance(column, pa.Array):
+        return column
+    return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+
+
 def offsets_of(lengths: Ints | Bools) -> Ints:
     """Where each of several back-to-back runs starts, then where the last one ends."""
     offsets = np.zeros(len(lengths) + 1, np.int64)

@@ -1,9 +1,11 @@
 """A column of strings as its bytes and back again, with no copy."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pyarrow as pa
 
-from medsift.core.arrays import Ints
+from medsift.core.arrays import Bools, Ints
 
 
 def bytes_of(strings: pa.StringArray) -> tuple[Ints, Ints]:
@@ -17,6 +19,12 @@ def strings_of(offsets: Ints, text: Ints) -> pa.StringArray:
     """The strings between these offsets, none of which cuts a character."""
     buffers = pa.py_buffer(np.ascontiguousarray(offsets, np.int32)), pa.py_buffer(text)
     return pa.StringArray.from_buffers(len(offsets) - 1, *buffers)
+
+
+def holding(strings: pa.StringArray, wanted: Callable[[Ints], Bools]) -> Bools:
+    """Which strings have a rare byte that is `wanted`. A pattern would take ten times as long."""
+    offsets, text = bytes_of(strings)
+    return np.diff(np.searchsorted(np.flatnonzero(wanted(text)), offsets)) > 0
 
 
 def joined(strings: pa.StringArray, firsts: Ints) -> pa.StringArray:

@@ -7,7 +7,9 @@ from urllib.parse import quote
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from medsift.core.arrays import Column, matches, rewrite, substitute
+from medsift.core.arrays import Column, any_of, matches, rewrite, substitute
+from medsift.core.parallel import map_in_threads
+from medsift.core.strings import bytes_of, holding
 
 HEADER = """\
 @prefix skos: <http://www.w3.org/2004/02/skos/core#> .
@@ -20,17 +22,15 @@ HEADER = """\
 LISTS = ("variants", "exact", "close", "broader")
 
 
-def write_skos(batches: Iterable[pa.RecordBatch], path: Path) -> None:
+def write_skos(batches: Iterable[pa.RecordBatch], path: Path, workers: int = 1) -> None:
     """A concept per row, from its `term`, its `example` and the columns of `LISTS`.
 
     Those are joined by "|". All but `variants` hold MeSH ids.
     """
     with path.open("wb") as file:
         file.write(HEADER.encode())
-        for batch in batches:
-            text = _concepts(batch)
-            whole = pa.ListArray.from_arrays([0, len(text)], text)
-            file.write(pc.binary_join(whole, "")[0].as_buffer())
+        for concepts in map_in_threads(_concepts, batches, workers):
+            file.write(bytes_of(concepts)[1].data)
 
 
 def _concepts(batch: pa.RecordBatch) -> pa.StringArray:
@@ -64,7 +64,10 @@ def _objects(lists: pa.ListArray, items: pa.StringArray) -> pa.StringArray:
 
 
 def _literals(texts: pa.StringArray) -> pa.StringArray:
-    plain = substitute(substitute(texts, r'["\\]', r"\\\0"), r"[\x00-\x1f]", " ")
+    def escape(odd: pa.StringArray) -> pa.StringArray:
+        return substitute(substitute(odd, r'["\\]', r"\\\0"), r"[\x00-\x1f]", " ")
+
+    plain = rewrite(texts, holding(texts, lambda it: any_of(it, b'"\\') | (it < 32)), escape)
     return _joined('"', _null_if_empty(plain), '"@en')
 
 

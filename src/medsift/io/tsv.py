@@ -3,8 +3,12 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+
+from medsift.core.arrays import any_of, rewrite
+from medsift.core.strings import bytes_of, holding
 
 DIGITS = 6
 ROWS_AT_ONCE = 200_000
@@ -21,11 +25,9 @@ def stream_tsv(batches: Iterable[pa.RecordBatch], columns: list[str], path: Path
         file.write("\t".join(columns).encode() + b"\n")
         for batch in batches:
             cells = [_cells(batch[name]) for name in columns]
+            cells[-1] = pc.binary_join_element_wise(cells[-1], "\n", "", null_handling="replace")
             lines = pc.binary_join_element_wise(*cells, "\t", null_handling="replace")
-            ended = pc.binary_join_element_wise(lines, "", "\n")
-            file.write(
-                pc.binary_join(pa.ListArray.from_arrays([0, len(ended)], ended), "")[0].as_buffer()
-            )
+            file.write(bytes_of(lines)[1].data)
 
 
 def _cells(column: pa.Array) -> pa.Array:
@@ -35,9 +37,11 @@ def _cells(column: pa.Array) -> pa.Array:
     text = column.cast(pa.string())
     if pa.types.is_integer(column.type):
         return text
-    awkward = pc.fill_null(pc.match_substring_regex(text, r'^[=+\-@]|["\t\r\n]'), False)
-    safe = pa.array(map(_plain_text, text.filter(awkward).to_pylist()), pa.string())
-    return pc.replace_with_mask(text, awkward, safe)
+    awkward = np.asarray(pc.fill_null(pc.match_substring_regex(text, r"^[=+\-@]"), False))
+    awkward = awkward | holding(text, lambda each: any_of(each, b'"\t\r\n'))
+    return rewrite(
+        text, awkward, lambda it: pa.array(map(_plain_text, it.to_pylist()), pa.string())
+    )
 
 
 def _plain_text(cell: str) -> str:

@@ -9,12 +9,14 @@ import pyarrow.parquet as pq
 from medsift.io.skos import write_skos
 from medsift.ontology.thesaurus import Thesaurus
 
+ROWS_AT_ONCE = 20_000
 
-def export_terms(terms: Path, mesh: Path, skos: Path) -> None:
+
+def export_terms(terms: Path, mesh: Path, skos: Path, workers: int = 1) -> None:
     thesaurus = Thesaurus.load(mesh)
     columns = ["term", "variants", "mesh", "broader", "example"]
-    batches = pq.ParquetFile(terms).iter_batches(columns=columns)
-    write_skos((_with_matches(batch, thesaurus) for batch in batches), skos)
+    batches = pq.ParquetFile(terms).iter_batches(ROWS_AT_ONCE, columns=columns, use_threads=False)
+    write_skos((_with_matches(batch, thesaurus) for batch in batches), skos, workers)
 
 
 def _with_matches(batch: pa.RecordBatch, thesaurus: Thesaurus) -> pa.RecordBatch:

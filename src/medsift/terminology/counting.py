@@ -25,7 +25,7 @@ from medsift.annotation.terms.lexicon import build_lexicon
 from medsift.annotation.terms.runs import Context, Kind
 from medsift.annotation.terms.settings import TermSettings
 from medsift.core.accounting import Tally
-from medsift.core.arrays import Bools, Ints, encode, find
+from medsift.core.arrays import Bools, Ints, encode, find, in_one_piece
 from medsift.core.database import connect
 from medsift.core.hashing import HashTable
 from medsift.core.parallel import map_in_threads
@@ -109,7 +109,7 @@ def count_terms(
         counts, examples, kinds = passes.occurrences(selection)
 
     terms = selection.terms
-    words, frequency = count_words(terms["term"].combine_chunks()), counts["frequency"]
+    words, frequency = count_words(in_one_piece(terms["term"])), counts["frequency"]
     is_piece = (counts["in_name"] >= PIECE * frequency) & (terms["concept"].to_numpy() < 0)
     is_listed = (counts["alone"] > 0) & (frequency >= least) & ~is_piece
     trend = trends(counts["dated"], counts["year_sum"], by_year)
@@ -159,7 +159,7 @@ class _Passes:
         return written.combine_chunks()
 
     def occurrences(self, selection: Selection) -> tuple[dict[str, Ints], BestExamples, pa.Table]:
-        names = selection.terms["term"].combine_chunks()
+        names = in_one_piece(selection.terms["term"])
         counts: dict[str, Ints] = {name: np.zeros(len(names), np.int64) for name in COUNTS}
         examples, kinds = BestExamples.for_terms(len(names)), []
         is_phrase = np.append(count_words(names) > 1, False)

@@ -15,7 +15,7 @@ from medsift.annotation.terms.glossary import Glossary
 from medsift.annotation.terms.pairs import LINKS
 from medsift.annotation.terms.settings import TermSettings
 from medsift.core.accounting import Tally
-from medsift.core.arrays import Floats, Ints, find, matches
+from medsift.core.arrays import Floats, Ints, find, in_one_piece, matches
 from medsift.core.parallel import map_in_threads
 from medsift.core.saving import load_model, save_model
 from medsift.ontology.thesaurus import Thesaurus, bundled_mesh
@@ -160,7 +160,7 @@ class TermExtractor:
 def _mesh_columns(terms: pa.Table, heads: pa.Table, mesh: Thesaurus) -> dict[str, pa.ChunkedArray]:
     concept = terms["concept"].to_numpy()
     head = np.full(len(concept), -1)
-    head[concept < 0] = _heads(terms["term"].combine_chunks().filter(concept < 0), heads)
+    head[concept < 0] = _heads(in_one_piece(terms["term"]).filter(concept < 0), heads)
 
     def column(name: str, rows: Ints) -> pa.ChunkedArray:
         return mesh.concepts[name].take(pa.array(rows, mask=rows < 0)).fill_null("")
@@ -175,7 +175,7 @@ def _mesh_columns(terms: pa.Table, heads: pa.Table, mesh: Thesaurus) -> dict[str
 
 def _heads(names: pa.StringArray, heads: pa.Table) -> Ints:
     """The concept of each name's longest ending that MeSH has, or -1."""
-    known, concepts = pc.utf8_lower(heads["text"].combine_chunks()), heads["concept"].to_numpy()
+    known, concepts = pc.utf8_lower(in_one_piece(heads["text"])), heads["concept"].to_numpy()
     head = np.full(len(names), -1)
     left = np.flatnonzero(~matches(names, f" ({'|'.join(LINKS)}|for|with|by|on|from) "))
     rest = pc.utf8_lower(names.take(left))

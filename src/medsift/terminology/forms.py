@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from medsift.annotation.terms.candidates import Occurrences, Shard
 from medsift.annotation.terms.glossary import Glossary
 from medsift.annotation.terms.runs import Context, Kind, is_in
-from medsift.core.arrays import Bools, Floats, Ints, encode, find, matches, offsets_of
+from medsift.core.arrays import Bools, Floats, Ints, encode, find, in_one_piece, matches, offsets_of
 from medsift.text.keys import Hashes, paired
 from medsift.text.tokens import Tokens
 
@@ -153,7 +153,7 @@ def choose_names(forms: pa.Table, term: Ints, preferred: Bools | None = None) ->
     chosen[term] = np.arange(len(term))
     several = np.flatnonzero(np.bincount(term).take(term) > 1)
     forms, term = forms.take(several), term.take(several)
-    text, kind = forms["text"].combine_chunks(), forms["kind"].to_numpy()
+    text, kind = in_one_piece(forms["text"]), forms["kind"].to_numpy()
     frequency = np.maximum(forms["frequency"].to_numpy(), 1)
     is_plain = (kind != Kind.REWORDED) & ~matches(text, _MISREAD)
     full = is_plain & (forms["literal"].to_numpy() == forms["key"].to_numpy())
@@ -192,7 +192,7 @@ def list_variants(forms: pa.Table, term: Ints) -> pa.StringArray:
     """Per term: its written forms, the commonest first, joined by "|"."""
     frequency = forms["frequency"].to_numpy()
     order = np.argsort((term.astype(np.int64) << 32) - frequency, kind="stable")
-    text = forms["text"].combine_chunks().take(order)
+    text = in_one_piece(forms["text"]).take(order)
     distinct = encode(term[order].astype(np.int64) << 32 | find(text, text))[1]
     offsets = offsets_of(np.bincount(term[order[distinct]]))
     return pc.binary_join(pa.ListArray.from_arrays(offsets, text.take(distinct)), "|")

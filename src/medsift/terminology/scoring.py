@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from medsift.core.arrays import Floats, Ints, among, matches
+from medsift.core.arrays import Floats, Ints, among, in_one_piece, matches
 from medsift.core.bundled import DATA
 from medsift.terminology import selection
 from medsift.terminology.background import Background
@@ -49,7 +49,7 @@ def score_terms(terms: pa.Table, documents: int, background: Background) -> Floa
 
 def _dullness(terms: pa.Table, evidence: dict[str, Floats]) -> Floats:
     """How little a term would interest an indexer, if MeSH lacks it."""
-    shown = terms["term"].combine_chunks()
+    shown = in_one_piece(terms["term"])
     is_word = matches(shown, "^[A-Za-z][a-z-]*$")
     is_code = matches(shown, f"^.{{1,3}}$|^(?i:{_LABELS}) \\w{{1,3}}$")
     is_code |= matches(shown, SOURCES)
@@ -70,7 +70,7 @@ def gather_evidence(terms: pa.Table, documents: int, background: Background) -> 
     def column(name: str) -> Floats:
         return np.asarray(terms[name].to_numpy(), np.float64)
 
-    shown, frequency = terms["term"].combine_chunks(), column("frequency")
+    shown, frequency = in_one_piece(terms["term"]), column("frequency")
     words = pc.split_pattern(shown, " ")
     offsets, distinct = words.offsets.to_numpy(), words.values.dictionary_encode()
     word, profiles = distinct.indices.to_numpy(), background.of_words(distinct.dictionary)

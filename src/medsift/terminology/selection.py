@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from medsift.annotation.concepts.linker import ConceptLinker
 from medsift.annotation.terms.runs import Kind
 from medsift.annotation.terms.stop_list import QUANTITIES
-from medsift.core.arrays import Bools, Floats, Ints, among, encode, find, matches
+from medsift.core.arrays import Bools, Floats, Ints, among, encode, find, in_one_piece, matches
 from medsift.ontology.thesaurus import Form, Thesaurus, has
 from medsift.terminology.background import Background
 from medsift.terminology.forms import choose_names, list_variants, sums
@@ -52,7 +52,7 @@ def select_terms(
     variants: bool,
 ) -> Selection:
     """From the rows of `WRITTEN_FORMS`. `frequent` has each common candidate's `frequency`."""
-    text = forms["text"].combine_chunks()
+    text = in_one_piece(forms["text"])
     normalised = forms["literal"].to_numpy() if variants else WORDS.keys(text).value
     forms = forms.append_column("normalised", [normalised])
     forms = forms.append_column("concept", [_link(forms, mesh)])
@@ -65,7 +65,7 @@ def select_terms(
     names = choose_names(forms, term, _is_heading(forms, concept.take(key), mesh))
     term, names = _merge_look_alikes(forms, term, names, variants)
 
-    text = forms["text"].combine_chunks()
+    text = in_one_piece(forms["text"])
     terms = pa.table(
         {
             "term": text.take(names),
@@ -108,7 +108,7 @@ def _link(forms: pa.Table, mesh: Thesaurus) -> Ints:
     """Per form: the row of MeSH that has it as a name, or else -1 or `REFUSED`."""
     entry = mesh.lexicon.find(forms["normalised"].to_numpy())
     found = np.flatnonzero((entry >= 0) & (forms["kind"].to_numpy() != Kind.REWORDED))
-    text = forms["text"].combine_chunks().take(found)
+    text = in_one_piece(forms["text"]).take(found)
     entry = mesh.choose(entry[found], text)
     # What the corpus says that an acronym means goes before what MeSH says.
     is_defined = (forms["key"].to_numpy() != forms["literal"].to_numpy())[found]
@@ -135,7 +135,7 @@ def _may_mean_otherwise(text: pa.StringArray, entry: Ints, mesh: Thesaurus) -> B
 def _admitted(forms: pa.Table, known_units: Hashes, frequent: pa.Table) -> Bools:
     """Leaves out the linked phrases that are no units, and the rewordings of no plain term."""
     key, _ = encode(forms["key"].to_numpy())
-    kind, text = forms["kind"].to_numpy(), forms["text"].combine_chunks()
+    kind, text = forms["kind"].to_numpy(), in_one_piece(forms["text"])
     is_linked, is_reworded = kind == Kind.LINKED, kind == Kind.REWORDED
     is_plain, frequency = ~is_linked & ~is_reworded, sums(forms, "frequency", key)
     # "loss-of-function" or "quality of life (QoL)" shows a unit, unless it is a rare slip.
@@ -153,7 +153,7 @@ def _admitted(forms: pa.Table, known_units: Hashes, frequent: pa.Table) -> Bools
 def _behaves_as_unit(linked: pa.Table, frequent: pa.Table) -> Bools:
     """Per linked form: it is the commonest form of a phrase like "mode of action"."""
     key, first = encode(linked["key"].to_numpy())
-    frequency, text = sums(linked, "frequency", key), linked["text"].combine_chunks().take(first)
+    frequency, text = sums(linked, "frequency", key), in_one_piece(linked["text"]).take(first)
     freedom = np.minimum(sums(linked, "opens", key), sums(linked, "closes", key))
     is_likely = (frequency >= UNIT_FREQUENCY) & (freedom >= UNIT_FREEDOM * frequency)
     is_likely &= (linked["key"].to_numpy() == linked["literal"].to_numpy())[first]
@@ -189,7 +189,7 @@ def _commonest_concepts(forms: pa.Table, key: Ints) -> Ints:
 
 def _is_heading(forms: pa.Table, concept: Ints, mesh: Thesaurus) -> Bools:
     """Which forms are an acronym that MeSH itself prefers, as it does COVID-19 and DNA."""
-    text = forms["text"].combine_chunks()
+    text = in_one_piece(forms["text"])
     found: Bools = (concept >= 0) & (forms["key"].to_numpy() != forms["literal"].to_numpy())
     headings = mesh.concepts["name"].take(concept[found])
     found[found] = np.asarray(pc.equal(text.filter(found), headings)) & matches(headings, "^[^ ]+$")
@@ -201,7 +201,7 @@ def _merge_look_alikes(
 ) -> tuple[Ints, Ints]:
     """No reader could tell apart two rows "MS patients", so the rarer joins the commoner."""
     order = np.argsort(-sums(forms, "frequency", term), kind="stable")
-    text = forms["text"].combine_chunks().take(names[order])
+    text = in_one_piece(forms["text"]).take(names[order])
     number, first = encode(pc.utf8_lower(text) if variants else text)
     merged = np.empty_like(number)
     merged[order] = number
@@ -225,7 +225,7 @@ def _heads(forms: pa.Table, concept: Ints, mesh: Thesaurus) -> pa.Table:
     """The forms that are sure to mean their concept at the end of any phrase."""
     is_acronym = forms["key"].to_numpy() != forms["literal"].to_numpy()
     rows = np.flatnonzero((concept >= 0) & (forms["kind"].to_numpy() != Kind.REWORDED))
-    text = forms["text"].combine_chunks()
+    text = in_one_piece(forms["text"])
     senses = pc.value_counts(text.filter(is_acronym))
     ambiguous = senses.field("values").filter(pc.greater(senses.field("counts"), 1))
     text = text.take(rows)
@@ -235,7 +235,7 @@ def _heads(forms: pa.Table, concept: Ints, mesh: Thesaurus) -> pa.Table:
 
 
 def _listed(terms: pa.Table, forms: pa.Table, term: Ints) -> Bools:
-    text, in_mesh = terms["term"].combine_chunks(), terms["concept"].to_numpy() >= 0
+    text, in_mesh = in_one_piece(terms["term"]), terms["concept"].to_numpy() >= 0
     frequency, whole = sums(forms, "frequency", term), sums(forms, "whole", term)
     is_unit = np.bincount(term, forms["is_linked"].to_numpy()) > 0
     is_name = terms["is_name"].to_numpy() | is_unit

@@ -8,6 +8,7 @@ import html
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
+from functools import partial
 from html.entities import html5
 from itertools import chain
 
@@ -15,7 +16,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from medsift.core.arrays import matches, offsets_of, rewrite
+from medsift.core.arrays import Bools, Ints, any_of, matches, offsets_of, rewrite
+from medsift.core.strings import holding
 
 # Only known tags with well-formed attributes go, so "p < 0.05" and "a<b and c>d" stay.
 _INLINE = (
@@ -96,9 +98,7 @@ _DATABASE_NOTE = re.compile(
 )
 _NOTE_MARKS = ("ABSTRACT TRUNCATED", "ABSTRACT FROM", "the property of", "(As Provided)", "(Author")
 
-# Most texts need no cleaning. These RE2 patterns pick from a column all those that may.
-_PLAIN = r"\x20-\x7e¡-¬®-ɏΑ-ω‐-‧‰-⁞⁰-ₜ™←-⋿"
-_MAY_BE_MARKED_UP = rf"&[#A-Za-z]|<[/A-Za-z]|  |^ | $|[^{_PLAIN}]"
+# Most texts need no cleaning. This RE2 pattern picks from a column all those that may.
 _MAY_HOLD_MORE_THAN_PROSE = "|".join(
     [
         rf"(?:[A-Z]|(?i:{'|'.join(sorted(_LABEL_WORDS | _OTHER_WORDS))})s?)[\s,/&'’()-]*:(?:\s|$)",
@@ -112,27 +112,37 @@ _WORTH_A_PATTERN = 20  # Texts. Fewer are cleaned in the time that it takes to c
 def clean_titles(titles: Sequence[str]) -> pa.StringArray:
     """Each title as one line of plain text."""
     column = pa.array(titles, pa.string())
-    return _where(column, _MAY_BE_MARKED_UP, lambda title: plain_text(title).replace("\n", " "))
+    return pc.replace_substring(_plain_texts(column), "\n", " ")
 
 
 def clean_abstracts(abstracts: Sequence[str | Sequence[str]]) -> pa.StringArray:
     """Each abstract, given whole or as its sections, as prose with a line for each section."""
     parts = [(each,) if isinstance(each, str) else each for each in abstracts]
     sections = pa.array(list(chain.from_iterable(parts)), pa.string())
-    sections = _where(sections, _MAY_BE_MARKED_UP, plain_text)
+    sections = _plain_texts(sections)
     filled = np.asarray(pc.binary_length(sections)) > 0
     starts = offsets_of(filled)[offsets_of(np.fromiter(map(len, parts), int, len(parts)))]
     joined = pc.binary_join(pa.ListArray.from_arrays(starts, sections.filter(filled)), "\n")
-    return _where(joined, _MAY_HOLD_MORE_THAN_PROSE, prose)
+    if len(joined) < _WORTH_A_PATTERN:
+        return _each(prose, joined)
+    return rewrite(joined, matches(joined, _MAY_HOLD_MORE_THAN_PROSE), partial(_each, prose))
 
 
-def _where(texts: pa.StringArray, pattern: str, clean: Callable[[str], str]) -> pa.StringArray:
-    def cleaned(chosen: pa.StringArray) -> pa.StringArray:
-        return pa.array(list(map(clean, chosen.to_pylist())), pa.string())
+def _plain_texts(texts: pa.StringArray) -> pa.StringArray:
+    is_padded = np.asarray(pc.or_(pc.starts_with(texts, " "), pc.ends_with(texts, " ")))
+    return rewrite(texts, holding(texts, _may_be_markup) | is_padded, partial(_each, plain_text))
 
-    if len(texts) < _WORTH_A_PATTERN:
-        return cleaned(texts)
-    return rewrite(texts, matches(texts, pattern), cleaned)
+
+def _may_be_markup(text: Ints) -> Bools:
+    """The bytes past printable ASCII, those that open an entity or a tag, and double spaces."""
+    found = any_of(text, b"&<") | (text.view(np.int8) < ord(" ")) | (text == 127)
+    is_space = text == ord(" ")
+    found[1:] |= is_space[1:] & is_space[:-1]
+    return found
+
+
+def _each(clean: Callable[[str], str], texts: pa.StringArray) -> pa.StringArray:
+    return pa.array(list(map(clean, texts.to_pylist())), pa.string())
 
 
 def plain_text(text: str) -> str:

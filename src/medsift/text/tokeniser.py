@@ -14,7 +14,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from medsift.core.arrays import Bools, Column, Ints, among, matches, offsets_of, short_owners
+from medsift.core.arrays import (
+    Bools,
+    Column,
+    Ints,
+    among,
+    in_one_piece,
+    matches,
+    offsets_of,
+    short_owners,
+)
 from medsift.core.strings import bytes_of, strings_of
 from medsift.text.sentences import split_sentences
 from medsift.text.tokens import Tokens
@@ -89,7 +98,7 @@ def tokenise(ids: pa.StringArray, titles: pa.StringArray, abstracts: pa.StringAr
     widths = np.asarray(pc.utf8_length(encoded.dictionary))
     chunk_starts = _chunk_starts(widths.take(chunk), first_chunks)
     tokens = Tokens(
-        ids=_whole(ids),
+        ids=in_one_piece(ids),
         lengths=np.diff(first_tokens[first_chunks]).astype(np.int32),
         words=vocabulary.dictionary,
         word=vocabulary.indices.to_numpy().take(piece),
@@ -106,7 +115,7 @@ def _chunks(titles: Column, abstracts: Column) -> tuple[pa.StringArray, Ints, In
 
     A chunk keeps the space or line end after it, so that the text is cut without being copied.
     """
-    sizes, text = bytes_of(_whole(pc.binary_join_element_wise(titles, abstracts, "", "\n")))
+    sizes, text = bytes_of(in_one_piece(pc.binary_join_element_wise(titles, abstracts, "", "\n")))
     is_bound = np.ones(len(text) + 1, bool)
     lines = np.flatnonzero(np.equal(text, ord("\n"), out=is_bound[1:])) + 1
     is_bound[1:] |= text == ord(" ")
@@ -122,10 +131,6 @@ def _chunk_starts(widths: Ints, first_chunks: Ints) -> Ints:
         steps[0] = 0
         steps[first_chunks[1:-1]] -= np.add.reduceat(widths, first_chunks[:-1])[:-1]
     return np.cumsum(steps, dtype=np.int32)
-
-
-def _whole(column: pa.Array | pa.ChunkedArray) -> pa.Array:
-    return column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
 
 
 def _cut_chunks(chunks: pa.StringArray) -> Pieces:
