@@ -7,7 +7,6 @@ dependencies:
   - pip
   - pip:
       - bibtexparser==2.1.0
-      - charset-normalizer==3.5.3
       - duckdb==2.0.1
       - isal==1.9.1
       - jinja2==3.1.6

@@ -135,7 +135,7 @@ def _plain_texts(texts: pa.StringArray) -> pa.StringArray:
 
 def _may_be_markup(text: Ints) -> Bools:
     """The bytes past printable ASCII, those that open an entity or a tag, and double spaces."""
-    found = any_of(text, b"&<") | (text.view(np.int8) < ord(" ")) | (text == 127)
+    found: Bools = any_of(text, b"&<") | (text.view(np.int8) < ord(" ")) | (text == 127)
     is_space = text == ord(" ")
     found[1:] |= is_space[1:] & is_space[:-1]
     return found

@@ -7,6 +7,7 @@ import textwrap
 import pandas as pd
 import pytest
 
+from medsift.core.accounting import Tally
 from medsift.core.errors import InputError
 from medsift.io.readers import abstracts
 from medsift.io.readers.abstracts import read_abstracts
@@ -232,10 +233,20 @@ def test_a_retracted_paper_is_told_from_its_notice(tmp_path, title, kind, retrac
         ("cp1251", "Фиброз печени"),
     ],
 )
-def test_another_encoding_is_named_rather_than_garbled(read, encoding, text):
-    content = "pmid,abstract\n" + "1,Plain text.\n" * 6000 + f"2,{text}\n"
-    with pytest.raises(InputError, match=r"encoding other than UTF-8.*2,.*Save it as UTF-8"):
-        read(content.encode(encoding))
+def test_another_encoding_is_named_rather_than_garbled(tmp_path, encoding, text):
+    (tmp_path / "a.csv").write_bytes(("pmid,abstract\n" + f"2,{text}\n" * 4).encode(encoding))
+    with pytest.raises(InputError, match=r"unknown encoding: 4 records.*Save it as UTF-8"):
+        list(abstracts.read_files([tmp_path / "a.csv"], Tally("")))
+
+
+def test_a_few_stray_bytes_are_marked_and_counted(tmp_path, caplog):
+    rows = b"1,Plain text.\n" * 100 + b"2,The so-called \x9dgap.\n" * 5
+    (tmp_path / "a.csv").write_bytes(b"pmid,abstract\n" + rows)
+    tally = Tally("")
+    [table] = abstracts.read_files([tmp_path / "a.csv"], tally)
+    assert table["abstract"][-1].as_py() == "The so-called \ufffdgap."
+    assert tally.counts["records", "kept", "have \ufffd in place of a character"] == 5
+    assert "5 records have" in caplog.text
 
 
 def test_western_letters_and_signs_may_stand_together(read):

@@ -297,8 +297,8 @@ def _open_forms(runs: Runs, form: Ints, parts: Ints, atoms: Keys, sites: Sites) 
     is_used[run.take(parts[:, ::2])] = is_used[-1] = True
     is_kept = is_used.take(run[:-1])
     place = offsets_of(is_kept).astype(np.int32)
-    start, stop, *rest = sites.take(np.flatnonzero(is_kept.take(sites.start)))
-    sites = Sites(place.take(start), place.take(stop), *rest)
+    sites = sites.take(np.flatnonzero(is_kept.take(sites.start)))
+    sites = sites._replace(start=place.take(sites.start), stop=place.take(sites.stop))
     kept = atoms[np.flatnonzero(is_kept)]
     return OpenForms(form.astype(np.int32), place.take(parts).ravel(), kept, sites)
 

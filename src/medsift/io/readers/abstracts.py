@@ -13,12 +13,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from medsift.core.accounting import Tally
+from medsift.core.arrays import Bools, in_one_piece, matches
 from medsift.core.errors import InputError
 from medsift.core.parallel import map_in_order
+from medsift.core.strings import holding
 from medsift.io.folders import files_in, text_stem
 from medsift.io.readers import citations, pubmed_xml, xml
 from medsift.io.readers.abstract_tables import COLUMNS, read_abstract_table
-from medsift.io.readers.files import is_blank, read_head
+from medsift.io.readers.files import SAVE_AS_UTF8, UNREADABLE, is_blank, read_head
 from medsift.io.readers.record import SCHEMA as RECORD
 from medsift.io.readers.record import Record, in_shards, record_table
 from medsift.io.readers.tables import in_chunks, is_table
@@ -62,6 +64,8 @@ _TEXT_FORMATS: dict[bytes, Reader] = {
 _TEXT_FORMAT = re.compile(rb"(?<![^\r\n])(?:(%s))" % b")|(".join(_TEXT_FORMATS))
 _PREAMBLE = 4000  # Bytes in which a text format must show itself.
 _WORTH_A_POOL = 2_000_000  # Bytes on disk.
+_DAMAGED = f"have {UNREADABLE} in place of a character"
+_MOST_DAMAGED, _MOST_DAMAGED_SHARE = 3, 0.05  # Past both, the whole file is misread.
 _RECORDS_PER_TASK, _BLOCKS_PER_TASK = 2000, 32
 
 
@@ -154,9 +158,11 @@ def _with_text(
         )
         deletion = np.asarray(table["deletion"])
         empty = ~(title | abstract | deletion)
+        damaged = _is_damaged(table["title"]) | _is_damaged(table["abstract"])
         kinds = {
-            "whole": abstract,
-            "title": title & ~abstract,
+            "whole": abstract & ~damaged,
+            "title": title & ~abstract & ~damaged,
+            "damaged": damaged,
             "deletion": deletion,
             "empty": empty,
         }
@@ -165,14 +171,27 @@ def _with_text(
         yield named.filter(~empty) if empty.any() else named
     if counts.total() == counts["empty"]:
         raise InputError(path, "holds no record with a title or an abstract", _GIVE_RECORDS)
+    if counts["damaged"] > max(_MOST_DAMAGED, _MOST_DAMAGED_SHARE * counts.total()):
+        problem = f"is damaged, or in an unknown encoding: {counts['damaged']:,} records {_DAMAGED}"
+        raise InputError(path, problem, SAVE_AS_UTF8)
     for item, kind, remark in [
         ("records", "whole", ""),
         ("records", "title", "title only"),
+        ("records", "damaged", _DAMAGED),
         ("deletion notices", "deletion", ""),
     ]:
         if counts[kind]:
             tally.keep(item, counts[kind], remark)
     tally.drop("records", counts["empty"], "no title and no abstract")
     logging.info("%s: %d records", path, counts.total())
+    if counts["damaged"]:
+        logging.warning("%s: %d records %s", path, counts["damaged"], _DAMAGED)
     if counts["title"] > 1 and not counts["whole"]:
         logging.warning("%s: only titles were found, and no abstract", path)
+
+
+def _is_damaged(texts: pa.ChunkedArray) -> Bools:
+    column = in_one_piece(texts)
+    found = holding(column, lambda text: text == UNREADABLE.encode()[0])
+    found[found] = matches(column.filter(found), UNREADABLE)
+    return found

@@ -14,9 +14,10 @@ from medsift.core.errors import InputError
 
 HEAD_BYTES = 1 << 16
 MAX_RECORD = 16_000_000  # Characters in a line or a record, far more than any real one.
+UNREADABLE = "\ufffd"
 
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-_SAVE_AS_UTF8 = 'Save it as UTF-8; in Excel, choose "CSV UTF-8" or xlsx'
+SAVE_AS_UTF8 = 'Save it as UTF-8; in Excel, choose "CSV UTF-8" or xlsx'
 _UNPACK = "Unpack it and give the files inside, plain or gzipped"
 _NOT_TEXT = (
     (rb"%PDF-", "is a PDF", "Give its text, or an export from PubMed"),
@@ -24,7 +25,7 @@ _NOT_TEXT = (
     (rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf", "is compressed, but not by gzip", _UNPACK),
     (rb"\x1f\x8b", "is gzipped twice", "Unpack it once"),
     (rb"(?s).{257}ustar[\0 ]", "is a tar archive", _UNPACK),
-    (rb"(?:.?\0){4}", "is UTF-32, or UTF-16 with no byte-order mark", _SAVE_AS_UTF8),
+    (rb"(?:.?\0){4}", "is UTF-32, or UTF-16 with no byte-order mark", SAVE_AS_UTF8),
     (rb"[^\0]*\0", "is not text: it holds NUL bytes", "Check that this is the file you meant"),
     (
         rb"(?i)[^<\w]*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b",
@@ -39,9 +40,9 @@ _NOT_WESTERN = re.compile(rb"[\x81\x83\x8d\x8f\x90\x9d]|[\xa1-\xa6][\xa1-\xfe]|[
 def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
     """Reads the bytes that are not UTF-8. Some files, such as TAIR's aliases, mix the two."""
     assert isinstance(error, UnicodeDecodeError)
-    if _NOT_WESTERN.match(error.object, error.start):
-        raise error
-    return error.object[error.start : error.end].decode("cp1252"), error.end
+    if foreign := _NOT_WESTERN.match(error.object, error.start):
+        return UNREADABLE, max(error.end, foreign.end())
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
 
 
 codecs.register_error("cp1252", _as_windows_1252)
@@ -101,15 +102,10 @@ def read_lines(path: Path) -> Iterator[str]:
             raise InputError(path, problem, fix)
     encoding = "utf_16" if is_utf16(path) else "utf_8"
     with open_bytes(path) as file, io.TextIOWrapper(file, encoding, "cp1252") as text:
-        try:
-            while line := text.readline(MAX_RECORD):
-                if len(line) == MAX_RECORD:
-                    raise too_large(path, "a line")
-                yield line.removeprefix("\ufeff")  # Joined files have one each.
-        except UnicodeDecodeError as error:
-            before = error.object[: error.start][-30:].decode("ascii", "replace")
-            problem = f"is in an encoding other than UTF-8 or Windows-1252 (see after {before!r})"
-            raise InputError(path, problem, _SAVE_AS_UTF8) from error
+        while line := text.readline(MAX_RECORD):
+            if len(line) == MAX_RECORD:
+                raise too_large(path, "a line")
+            yield line.removeprefix("\ufeff")  # Joined files have one each.
 
 
 def too_large(path: Path, what: str) -> InputError:
