@@ -7,6 +7,8 @@ import pyarrow as pa
 
 from medsift.core.arrays import Bools, Ints
 
+_BLOCK = 1 << 17  # Bytes: few enough for the processor's cache.
+
 
 def bytes_of(strings: pa.StringArray) -> tuple[Ints, Ints]:
     """Where each string starts and the last one ends, and the UTF-8 of them all."""
@@ -22,9 +24,14 @@ def strings_of(offsets: Ints, text: Ints) -> pa.StringArray:
 
 
 def holding(strings: pa.StringArray, wanted: Callable[[Ints], Bools]) -> Bools:
-    """Which strings have a rare byte that is `wanted`. A pattern would take ten times as long."""
+    """Which strings have a rare byte that is `wanted`. A pattern would take ten times as long.
+
+    `wanted` gets the bytes in blocks, which overlap by one so that it can also look for a pair.
+    """
     offsets, text = bytes_of(strings)
-    return np.diff(np.searchsorted(np.flatnonzero(wanted(text)), offsets)) > 0
+    starts = range(0, len(text) + 1, _BLOCK)
+    found = [start + np.flatnonzero(wanted(text[start : start + _BLOCK + 1])) for start in starts]
+    return np.diff(np.searchsorted(np.concatenate(found), offsets)) > 0
 
 
 def joined(strings: pa.StringArray, firsts: Ints) -> pa.StringArray:
