@@ -156,15 +156,18 @@ def choose_names(forms: pa.Table, term: Ints, preferred: Bools | None = None) ->
     text, kind = in_one_piece(forms["text"]), forms["kind"].to_numpy()
     frequency = np.maximum(forms["frequency"].to_numpy(), 1)
     is_plain = (kind != Kind.REWORDED) & ~matches(text, _MISREAD)
-    full = is_plain & (forms["literal"].to_numpy() == forms["key"].to_numpy())
+    lower = pc.dictionary_encode(pc.utf8_lower(text)).indices.to_numpy()
+    any_case, _ = encode(term.astype(np.int64) << 32 | lower)
+    uses = np.bincount(any_case, frequency).take(any_case).astype(np.int64)
+    # MeSH may bring in an acronym from the few abstracts that leave it undefined. It is still one.
+    is_literal = forms["literal"].to_numpy() == forms["key"].to_numpy()
+    is_literal &= 2 * np.bincount(any_case, frequency * is_literal).take(any_case) > uses
+    full = is_plain & is_literal
     total = np.bincount(term, frequency).take(term)
     has_acronym = np.bincount(term, forms["definitions"].to_numpy()).take(term) > 0
     rare = np.maximum(RARE_FULL_FORM * total, np.minimum(2, total / 10))
     rare = np.where(has_acronym, rare, RARE_FULL_PHRASE * total)
     is_spelt_out = np.bincount(term, frequency * full).take(term) >= rare
-    lower = pc.dictionary_encode(pc.utf8_lower(text)).indices.to_numpy()
-    any_case, _ = encode(term.astype(np.int64) << 32 | lower)
-    uses = np.bincount(any_case, frequency).take(any_case).astype(np.int64)
     # "early-onset AD" is no full form, but says more than "EOAD". Two letters say too little.
     is_defined = (forms["definitions"].to_numpy() > 0) & (uses >= rare)
     is_telling = np.asarray(pc.binary_length(text)) > 2

@@ -20,8 +20,11 @@ from medsift.terminology.forms import choose_names, list_variants, sums
 from medsift.text.atoms import WORDS
 from medsift.text.keys import Hashes
 from medsift.text.stop_words import STOP_WORDS
+from medsift.text.transliteration import GREEK_LETTERS
 
 LEAST_WHOLE = 0.02  # Less often than this, a phrase stands whole only through a tagging error.
+# The number of "protein 1" belongs to a longer name, if this seldom opens its phrase.
+LEAST_OPENING = 0.25
 # "X of Y" is a unit when it is frequent, is seldom part of a longer phrase or written "Y X", and
 # makes up a fair share of its words' uses: frequency / sqrt(frequency of X * frequency of Y).
 UNIT_FREQUENCY = 5
@@ -33,6 +36,9 @@ UNIT_SHOWN = 0.1
 REFUSED = -2  # MeSH has the name, but probably in another sense.
 
 _BARE_ACRONYM = r"^[^ ]{1,5}s?$"
+_NUMBERED = r"\b[a-z]{{4,}}[ -](\d{{1,2}}[A-Za-z]?|[A-Z]|[IVX]+|\p{{Greek}}|{})$".format(
+    "|".join(GREEK_LETTERS)
+)
 # Too short to name anything unless spelt out or in MeSH: "OR", "N/A", "H. G.", "T1".
 _TWO_LETTERS = r"^\pL[./&-]?\pL?\.?$|^\p{Lu}\p{Lu}s$|^(\pL\. ?)+$|^\pL[ (-]?\d\)?$|^\d-?\pL$"
 
@@ -240,6 +246,9 @@ def _listed(terms: pa.Table, forms: pa.Table, term: Ints) -> Bools:
     is_unit = np.bincount(term, forms["is_linked"].to_numpy()) > 0
     is_name = terms["is_name"].to_numpy() | is_unit
     listed: Bools = is_name | (whole >= np.maximum(1, LEAST_WHOLE * frequency))
+    goes_back = sums(forms, "opens", term) < LEAST_OPENING * frequency
+    goes_back[goes_back] = matches(text.filter(goes_back), _NUMBERED)
+    listed &= is_name | ~goes_back
     listed &= in_mesh | ~(matches(text, _TWO_LETTERS) | among(pc.utf8_lower(text), STOP_WORDS))
     # One "Arabidopsis thaliana seedlings" must not hide the only "Arabidopsis thaliana".
     hidden = text.filter(in_mesh & (whole == 0) & matches(text, " "))

@@ -49,6 +49,15 @@ def variants(terms, term):
     return set(terms.variants[term].split("|"))
 
 
+def test_the_number_of_a_longer_name_makes_no_term():
+    kinds = ("vesicle", "spindle", "adaptor", "sperm", "granule", "junction", "podocyte")
+    texts = [f"We cloned {kind} protein 4 and read exon 4." for kind in kinds]
+    found = set(extract_terms([*texts, "We cloned protein 4."]).term)
+
+    assert {"exon 4", "spindle protein 4"} <= found
+    assert "protein 4" not in found
+
+
 def test_one_row_for_each_concept(terms):
     assert terms.mesh[terms.mesh != ""].is_unique
     assert {"COVID19", "Coronavirus disease-19", "SARS-CoV-2 infection"} < variants(

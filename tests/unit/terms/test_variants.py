@@ -99,6 +99,23 @@ def test_acronyms_are_found_inside_words_and_inside_long_forms():
     assert term_with("IL-2-dependent pathway", texts).frequency == 2
 
 
+@pytest.mark.parametrize(
+    ("long", "short", "other"),
+    [("pleckstrin homology", "PH", "pH"), ("protein kinase A", "PKA", "pKa")],
+)
+def test_a_small_first_letter_makes_another_short_form(long, short, other):
+    texts = [f"We studied {long} ({short}) and measured the {other}.", f"The {other} fell."] * 4
+
+    assert term_with(other, texts).term == other
+    assert term_with(short, texts).frequency == 8
+
+
+def test_an_acronym_that_mesh_lists_is_not_shown_for_its_full_form():
+    texts = ["We cloned complementary DNA (cDNA). The cDNA was long."] * 5 + ["We read the CDNA."]
+
+    assert term_with("CDNA", texts).term == "complementary DNA"
+
+
 def test_a_definition_does_not_reach_look_alikes():
     texts = [
         "We assayed chloramphenicol acetyltransferase (CAT) in celiac disease (CD) with CD4.",

@@ -22,7 +22,7 @@ from medsift.text.transliteration import GREEK_LETTERS
 MAX_ATOMS = 6  # In a short form.
 NESTING = 2  # A long form may hold acronyms, whose long forms may hold others.
 
-_WORD = "^([A-Za-z][a-z]*|[a-z][A-Z]{2,}) ?$"
+_WORD, _SMALL_FIRST = "^[A-Za-z][a-z]* ?$", "^[a-z][A-Z]"
 # A short form goes on over a space only to one of these: "TNF alpha", "PS II", "IL 2".
 _SUFFIX = r"^(\d+|[A-Z]|[IVX]+|{})$".format("|".join(GREEK_LETTERS))
 # Or from an initial to a word: "E. coli".
@@ -139,11 +139,14 @@ class Acronyms(NamedTuple):
 
 
 def _short_keys(atoms: Atoms, starts: Ints, stops: Ints) -> Hashes:
-    """Case counts only in a single word: "Tg" is not "TG", nor "eGFR" "EGFR". "il-2" is "IL-2"."""
+    """Case counts only in a single atom: "Tg" is not "TG", nor "pH" "PH". "il-2" is "IL-2"."""
     short = atoms.keys.join(starts, stops).value
-    first = atoms.atom[starts]
-    word = np.flatnonzero((stops - starts == 1) & matches(atoms.spellings, _WORD).take(first))
-    short[word] = ~Keys.of(atoms.spellings).value.take(first.take(word))
+    single = np.flatnonzero(stops - starts == 1)
+    atom = atoms.atom.take(starts.take(single))
+    is_word, is_marked = (matches(atoms.spellings, it).take(atom) for it in (_WORD, _SMALL_FIRST))
+    short[single.compress(is_word)] = ~Keys.of(atoms.spellings).value.take(atom.compress(is_word))
+    marked = single.compress(is_marked)
+    short[marked] = paired(short.take(marked), np.ones(len(marked), int))
     return short
 
 

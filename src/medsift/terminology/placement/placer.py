@@ -28,7 +28,7 @@ SCHEMA = pa.schema(
     | {"probability": pa.float64()}
 )
 PARENTS = 5
-LIKELY = 0.2  # The probability that a parent needs to be listed as `broader`.
+LIKELY = 0.35  # The probability that a parent needs to be listed as `broader`.
 TERMS_AT_ONCE = 100
 
 
