@@ -2,7 +2,7 @@
 
 import json
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -15,13 +15,16 @@ from medsift.core.errors import InputError
 from medsift.core.files import written_whole
 
 _HEADER = "model.json"
+_NO_MODEL = "is not a saved model", "Name a file that `save` wrote"
 
 
-def save_model(path: str | Path, kind: str, version: int, parts: Mapping[str, Any]) -> None:
+def save_model(
+    path: str | Path, kind: str, version: int, parts: Mapping[str, Any] | Iterable[tuple[str, Any]]
+) -> None:
     """Each part is a NumPy array, an Arrow table, or a value that JSON can hold."""
     values = {}
     with written_whole(Path(path)) as draft, zipfile.ZipFile(draft, "w") as archive:
-        for name, part in parts.items():
+        for name, part in parts.items() if isinstance(parts, Mapping) else parts:
             data = BytesIO()
             if isinstance(part, np.ndarray):
                 np.save(data, part, allow_pickle=False)
@@ -37,24 +40,45 @@ def save_model(path: str | Path, kind: str, version: int, parts: Mapping[str, An
 
 def load_model(path: str | Path, kind: str, version: int) -> dict[str, Any]:
     """The parts that `save_model` was given."""
-    try:
-        with zipfile.ZipFile(path) as archive:
-            header = json.loads(archive.read(_HEADER))
-            files = {Path(name): archive.read(name) for name in archive.namelist()}
-    except (OSError, KeyError, zipfile.BadZipFile):
-        raise InputError(path, "is not a saved model", "Name a file that `save` wrote") from None
-    if header["kind"] != kind:
-        raise InputError(path, f"holds a {header['kind']}", f"Name a saved {kind}")
-    if header["format_version"] != version:
-        problem = f"has format version {header['format_version']}, and this release reads {version}"
-        raise InputError(path, problem, "Upgrade medsift, or fit the model again")
-    parts: dict[str, Any] = header["values"]
-    for name, data in files.items():
-        if name.suffix == ".npy":
-            parts[name.stem] = np.load(BytesIO(data), allow_pickle=False)
-        elif name.suffix == ".parquet":
-            parts[name.stem] = pq.ParquetFile(pa.BufferReader(data)).read()
-    return parts
+    return dict(SavedModel(path, kind, version))
+
+
+class SavedModel(Mapping[str, Any]):
+    """The same, but a part is read when it is asked for. The file stays open until then."""
+
+    def __init__(self, path: str | Path, kind: str, version: int) -> None:
+        try:
+            self._archive = zipfile.ZipFile(path)
+            header = json.loads(self._archive.read(_HEADER))
+        except (OSError, KeyError, zipfile.BadZipFile):
+            raise InputError(path, *_NO_MODEL) from None
+        if header["kind"] != kind:
+            raise InputError(path, f"holds a {header['kind']}", f"Name a saved {kind}")
+        if (found := header["format_version"]) != version:
+            problem = f"has format version {found}, and this release reads {version}"
+            raise InputError(path, problem, "Upgrade medsift, or fit the model again")
+        self._path, self._values = path, header["values"]
+        self._files = {Path(it).stem: it for it in self._archive.namelist() if it != _HEADER}
+
+    def __getitem__(self, name: str) -> Any:
+        if name in self._values:
+            return self._values[name]
+        try:
+            data = self._archive.read(self._files[name])
+        except zipfile.BadZipFile:
+            raise InputError(self._path, *_NO_MODEL) from None
+        if self._files[name].endswith(".npy"):
+            return np.load(BytesIO(data), allow_pickle=False)
+        return pq.ParquetFile(pa.BufferReader(data)).read()
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._values or name in self._files
+
+    def __iter__(self) -> Iterator[str]:
+        return iter([*self._values, *self._files])
+
+    def __len__(self) -> int:
+        return len(self._values) + len(self._files)
 
 
 def _add(archive: zipfile.ZipFile, name: str, data: bytes, compression: int) -> None:
