@@ -19,11 +19,12 @@ from torch.nn import functional
 
 from medsift.core.arrays import find, ranges
 from medsift.core.bundled import DATA
+from medsift.genes.abstracts import Mentions
 from medsift.genes.curation.candidates import Proposer
 from medsift.genes.curation.dated_test import citations, split_at
 from medsift.genes.curation.precedents import Precedents, numbered, pmid_numbers
 from medsift.genes.curation.scoring import Network
-from medsift.genes.index import Index, Mentions
+from medsift.genes.index import Index
 from medsift.genes.search import GeneSpace
 from medsift.genes.sparse import stable_hash
 from medsift.jobs.token_store import read_tokens
@@ -75,13 +76,14 @@ def hidden_examples(results):
 
 def examples(index, embedding, earlier, later):
     """The candidates of the genes that gain an annotation, sorted by gene and term."""
+    [abstracts] = index.parts
     gold = [
         later["gene"].to_numpy(),
         later["term"].to_numpy(),
-        find(later["pmid"], index.abstracts.ids),
+        find(later["pmid"], abstracts.ids),
     ]
     proposer = Proposer(index, Precedents.fit(index, embedding, earlier))
-    batches = list(proposer.propose(index.abstracts, np.isin(np.arange(len(index.ids)), gold[0])))
+    batches = list(proposer.propose(abstracts, np.isin(np.arange(len(index.ids)), gold[0])))
     found = [
         np.concatenate([getattr(it, name) for it in batches])
         for name in ("gene", "term", "document")

@@ -10,13 +10,14 @@ from benchmarks.pipeline import load_study, results_of
 from benchmarks.quality_genes import experiment_of
 from medsift.core.arrays import find
 from medsift.core.bundled import DATA
+from medsift.genes.abstracts import Mentions
 from medsift.genes.classes import find_classes
 from medsift.genes.curation.candidates import Proposer
 from medsift.genes.curation.dated_test import citations, dated_test, rank_later, split_at
 from medsift.genes.curation.precedents import Precedents
 from medsift.genes.curation.queue import DECISIONS, make_queue
 from medsift.genes.curation.scoring import Network, score_terms
-from medsift.genes.index import Index, Mentions
+from medsift.genes.index import Index
 from medsift.genes.search import GeneSpace
 from medsift.genes.suggestions import suggest
 from medsift.jobs.token_store import read_tokens
@@ -78,7 +79,7 @@ def stability(results, seed=0):
     tokens = read_tokens(sorted(work.glob("tokens/*.parquet")), work / "survivors.parquet")
     index = Index.build(tokens, fewer, names, terms, classes)
     proposer = Proposer(index, Precedents.fit(index, GeneSpace.fit(index).embedding, labels))
-    scored = score_terms(proposer, NETWORK, [index.abstracts], np.ones(len(index.ids), bool))
+    scored = score_terms(proposer, NETWORK)
     queue = make_queue(index, scored, labels, 0.05, DECISIONS.empty_table())
     pairs, _ = suggest(index, find_classes(classes, index.ids, labels, index.ontology, 4), 0.05)
     for name, column, table in (("go_suggestions", "term", queue), ("suggestions", "class", pairs)):

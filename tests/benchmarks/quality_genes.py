@@ -94,9 +94,8 @@ def study_rows(results):
 def further_rows(results, experiment):
     index, links = Index.load(results / "genes/index.zip"), experiment.links
     annotations = pq.read_table(results / "work/genes/annotations.parquet")
-    words = PaperModel(
-        read_counts(results / "work/genes/counts/words.parquet").matrix, links.matrix, [2]
-    )
+    counts = read_counts(results / "work/genes/counts/words.parquet", links.columns)
+    words = PaperModel(counts.map(lambda it: it.matrix), links.matrix, [2])
     for name, aspect, numbers in OTHER_CLASSES:
         terms = [f"GO:{number:0>7}" for number in numbers.split()]
         rows = [{"class": t, "term": t, "name": t, "aspect": aspect, "problem": ""} for t in terms]

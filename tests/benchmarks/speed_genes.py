@@ -13,7 +13,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 from nltk.stem.porter import PorterStemmer
-from scipy.sparse import csr_array, eye_array
+from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.svm import SVC, LinearSVC
 from threadpoolctl import threadpool_limits
@@ -23,10 +23,11 @@ from benchmarks.pipeline import load_study, results_of, run_cold
 from benchmarks.quality_genes import experiment_of
 from benchmarks.timing import seconds
 from medsift.genes.classes import Task
-from medsift.genes.counts import Counts
-from medsift.genes.experiment.features import count_words, merge_stems
+from medsift.genes.counts import in_blocks
+from medsift.genes.experiment.features import count_pmids, count_words, merge_stems
 from medsift.genes.experiment.protocols import has_text, plan_rounds
 from medsift.genes.experiment.svm import PaperModel
+from medsift.genes.parts import Parts
 from medsift.text.stop_words import STOP_WORDS
 from medsift.text.tokeniser import tokenise
 
@@ -60,14 +61,21 @@ def beside_peer(results):
 
 
 def medsift(corpus, links, tasks):
-    words = Counts.stack(count_words(tokenise(*it.columns)) for it in corpus.to_batches(10_000))
+    ids = corpus["id"].combine_chunks()
+    shards = (count_words(tokenise(*it.columns)) for it in corpus.to_batches(10_000))
+    words = list(in_blocks(shards, ids))
+    stems = list(in_blocks(map(merge_stems, words), ids))
     models = [
-        PaperModel(words.matrix, links, [1, 2]),
-        PaperModel(merge_stems(words).matrix, links, [1, 2]),
-        PaperModel(eye_array(len(corpus), dtype=np.float32, format="csr"), links, [1], binary=True),
+        PaperModel(matrices(words), links, [1, 2]),
+        PaperModel(matrices(stems), links, [1, 2]),
+        PaperModel(matrices([count_pmids(ids)]), links, [1], binary=True),
     ]
     everything = np.ones(len(corpus), bool)
     return [run[1][0] for model in models for run in model(tasks, everything, [everything])]
+
+
+def matrices(blocks):
+    return Parts(len(blocks), lambda number: blocks[number].matrix)
 
 
 def plain_script(svm, corpus, links, tasks):
@@ -78,7 +86,7 @@ def plain_script(svm, corpus, links, tasks):
         runs = re.findall(r"[^\W_]+", text.lower())
         return [word for word in runs if word not in STOP_WORDS and not word.isdigit()]
 
-    matrices = [links]
+    vectors = [links]
     for analyser in (words, lambda text: [stem(word) for word in words(text)]):
         counts = CountVectorizer(analyzer=analyser).fit_transform(texts)
         for min_docs in (1, 2):
@@ -86,9 +94,9 @@ def plain_script(svm, corpus, links, tasks):
             pooled = (links @ kept).tocoo()
             expected = kept.sum(axis=0).A1[pooled.col] * (1 + links.sum(axis=1)[pooled.row])
             pooled.data = np.log((1 + pooled.data) / expected)
-            matrices.append(pooled.tocsr())
+            vectors.append(pooled.tocsr())
     return [
-        np.column_stack([plain_scores(svm, matrix, task) for task in tasks]) for matrix in matrices
+        np.column_stack([plain_scores(svm, matrix, task) for task in tasks]) for matrix in vectors
     ]
 
 

@@ -8,10 +8,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from medsift.core.bundled import DATA
+from medsift.genes.abstracts import Mentions
 from medsift.genes.catalogue.classes import SCHEMA as CLASSES
 from medsift.genes.catalogue.tables import ANNOTATIONS
 from medsift.genes.classes import find_members
-from medsift.genes.index import Index, Mentions
+from medsift.genes.index import Index
 from medsift.genes.sparse import sorted_distinct
 from medsift.jobs.gene_curation import write_queue
 from medsift.jobs.gene_index import write_index
@@ -148,7 +149,7 @@ def write_study_index(study, folder):
 
 def run_curation(study, folder, decisions_file=None, earlier_file=None):
     files = write_study_index(study, folder)
-    read = ("index_file", "space", "annotations", "tokens", "survivors", "mentions")
+    read = ("index_file", "space", "annotations")
     write_queue(
         **{name: files[name] for name in read},
         network=NETWORK,

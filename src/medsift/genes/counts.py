@@ -1,14 +1,17 @@
 """How often each feature occurs in each abstract, and which abstracts mention each gene."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+from tempfile import TemporaryFile
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy.sparse import csr_array, vstack
 
 from medsift.core.arrays import among, find, matches, offsets_of
+from medsift.genes.parts import Numbering
 from medsift.genes.sparse import (
     Matrix,
     binary,
@@ -22,6 +25,7 @@ from medsift.text.stop_words import STOP_WORDS
 # An abstract that names more genes is a list, and says nothing about any one of them. Giving each
 # gene all of its words would also take memory in proportion to the square of their number.
 MAX_GENES = 250
+BLOCK_CELLS = 10_000_000
 
 
 @dataclass(frozen=True)
@@ -32,30 +36,38 @@ class Counts:
     columns: pa.Array
     matrix: Matrix
 
-    @classmethod
-    def stack(cls, parts: Iterable["Counts"]) -> "Counts":
-        """Join parts that have their own rows, with rows and columns sorted by name."""
-        parts = [part.without_empty_columns() for part in parts]
-        rows = pa.chunked_array([part.rows for part in parts], pa.string()).combine_chunks()
-        names = pa.chunked_array([part.columns for part in parts], pa.string())
-        columns = sorted_distinct(names)
-        moved = find(names, columns)
-        blocks: list[Matrix] = [count_pairs(moved[:0], moved[:0], (0, len(columns)))]
-        while parts:  # Each is let go once it is moved, or the corpus would be held three times.
-            own = parts.pop(0).matrix
-            here, moved = np.split(moved, [own.shape[1]])
-            cells = (own.data, here[own.indices], own.indptr)
-            blocks.append(csr_array(cells, (own.shape[0], len(columns))))
-        matrix = vstack(blocks, format="csr")
-        del blocks
-        order = np.asarray(pc.sort_indices(rows))
-        matrix = matrix[order]
-        matrix.sort_indices()
-        return cls(rows.take(order), columns, matrix)
-
     def without_empty_columns(self) -> "Counts":
         used = np.flatnonzero(self.matrix.sum(axis=0))
         return Counts(self.rows, self.columns.take(used), self.matrix[:, used])
+
+
+def in_blocks(
+    pieces: Iterable[Counts], rows: pa.Array, scratch: Path | None = None
+) -> Iterator[Counts]:
+    """The sum of the pieces, as blocks of columns that each fit in memory and have all `rows`.
+
+    The columns are sorted by name, so the blocks do not depend on the pieces.
+    """
+    numbering, sizes, written = Numbering(), np.zeros(0, np.int64), 0
+    with TemporaryFile(dir=scratch) as spill:
+        for piece in map(Counts.without_empty_columns, pieces):
+            matrix, column = piece.matrix, numbering.of(piece.columns)
+            sizes = np.pad(sizes, (0, len(numbering.names) - len(sizes)))
+            sizes[column] += cells_per_column(matrix)
+            row = np.repeat(find(piece.rows, rows), np.diff(matrix.indptr))
+            np.save(spill, np.array([row, column.take(matrix.indices), matrix.data], np.int32))
+            written += 1
+        order = np.asarray(pc.sort_indices(numbering.names))
+        place = np.argsort(order).astype(np.int32)
+        firsts = np.unique(offsets_of(sizes[order])[:-1] // BLOCK_CELLS, return_index=True)[1]
+        for first, stop in pairwise([0, *firsts[1:], len(order)]):
+            spill.seek(0)
+            is_here, found = (place >= first) & (place < stop), [np.zeros((3, 0), np.int32)]
+            for cells in (np.load(spill) for _ in range(written)):
+                found.append(cells.compress(is_here.take(cells[1]), axis=1))
+            row, column, count = np.hstack(found)
+            matrix = count_pairs(row, place.take(column) - first, (len(rows), stop - first), count)
+            yield Counts(rows, numbering.names.take(order[first:stop]), matrix)
 
 
 def link_genes(mentions: pa.Table, documents: pa.Array) -> Counts:

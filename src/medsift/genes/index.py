@@ -7,109 +7,38 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 from scipy.sparse import eye_array, vstack
 
-from medsift.core.arrays import Bools, Floats, Ints, among, find, offsets_of, ranges
-from medsift.core.saving import load_model, save_model
-from medsift.genes.counts import MAX_GENES
+from medsift.core.arrays import Bools, Ints, among, find, offsets_of
+from medsift.core.saving import SavedModel, save_model
+from medsift.genes.abstracts import Abstracts, Mentions, Sentences
+from medsift.genes.parts import Parts
 from medsift.genes.sparse import (
     Matrix,
     binary,
+    cells_per_column,
     count_pairs,
     grouping,
     hide_columns,
     pack,
-    place_in_group,
-    scale_rows,
     sorted_distinct,
-    stable_hash,
     unpack,
 )
-from medsift.genes.vocabulary import Texts, Vocabulary, content_words, cover_phrases, word_shares
+from medsift.genes.vocabulary import Texts, Vocabulary, cover_phrases, word_shares
 from medsift.ontology.graph import Ontology
 from medsift.text.atoms import symbol_spellings
 from medsift.text.tokens import Tokens
 
-MAX_ABSTRACTS = 100_000  # Of a larger corpus the index keeps those most central to each gene.
-KIND, FORMAT = "gene index", 1
-
-
-@dataclass(frozen=True)
-class Mentions:
-    """A row per gene and sentence that names it, sorted by document, sentence and gene."""
-
-    genes: pa.Array  # Sorted ids, as are `documents`.
-    documents: pa.Array
-    gene: Ints
-    document: Ints
-    sentence: Ints  # Within its document.
-    alias: pa.Array  # As written.
-    certainty: Floats  # The probability that the name is this gene.
-
-    @classmethod
-    def of(cls, table: pa.Table) -> "Mentions":
-        genes, documents = sorted_distinct(table["gene"]), sorted_distinct(table["document"])
-        within = (find(table["gene"], genes), table["sentence"].to_numpy())
-        keys = np.array([*within, find(table["document"], documents)], np.int32)
-        order = np.lexsort(keys)
-        order = order[np.diff(keys[:, order], prepend=-1).any(axis=0)]
-        gene, sentence, document = keys[:, order]
-        alias = table["text"].take(order).combine_chunks()
-        certainty = table["probability"].to_numpy()[order].astype(np.float32)
-        return cls(genes, documents, gene, document, sentence, alias, certainty)
-
-    @cached_property
-    def links(self) -> Matrix:
-        """Genes by documents: the sentences that name the gene, but not in mere lists of genes."""
-        counts = count_pairs(self.document, self.gene, (len(self.documents), len(self.genes)))
-        counts = scale_rows(counts, np.diff(counts.indptr) <= MAX_GENES)
-        counts.eliminate_zeros()
-        return counts.T.tocsr()
-
-    def parts(self) -> tuple[Bools, Bools]:
-        """The documents to index, and the rest. Each gene in turn picks its best one left."""
-        cells = self.links.tocoo()
-        gene, document = cells.coords
-        share = cells.data / np.bincount(document, cells.data)[document]
-        chance = stable_hash(self.documents)
-        turn = np.full(len(chance), np.inf)
-        np.minimum.at(turn, document, place_in_group(gene, chance[document], -share))
-        chosen = np.zeros(len(turn), bool)
-        chosen[np.lexsort((chance, turn))[:MAX_ABSTRACTS]] = True
-        return chosen & (turn < np.inf), ~chosen & (turn < np.inf)
-
-    def rows_of(self, documents: Ints) -> Ints:
-        first = np.searchsorted(self.document, documents)
-        return ranges(first, np.searchsorted(self.document, documents, "right") - first)
-
-
-@dataclass(frozen=True)
-class Abstracts:
-    """Some abstracts as the index reads them. A passage is a sentence that names a gene."""
-
-    ids: pa.Array  # Sorted.
-    document: Ints  # Per sentence.
-    text: pa.Array  # Per sentence: null unless it is a passage.
-    sentences: Matrix  # Sentences by features.
-    coverage: Matrix  # Sentences by topics: the share of the topic's words that are there.
-    mentions: Matrix  # Genes by sentences.
-    alias: pa.Array  # Per cell of `mentions`, as is `certainty`.
-    certainty: Floats
-
-    @cached_property
-    def into_documents(self) -> Matrix:
-        return grouping(self.document, len(self.ids))
-
-    @cached_property
-    def documents(self) -> Matrix:
-        """Documents by features."""
-        return binary(self.into_documents @ self.sentences)
+SAMPLE_PARTS = 4  # A pair of words is a feature if it recurs in these. Every single word is one.
+KIND, FORMAT = "gene index", 2
 
 
 @dataclass(frozen=True)
@@ -119,7 +48,9 @@ class Index:
     genes: pa.Table  # The mentioned ones, by id: gene, symbol, abstracts.
     names: pa.Table  # Of every known gene: gene, alias, kind, and the key to look the alias up by.
     vocabulary: Vocabulary
-    abstracts: Abstracts
+    documents: pa.Array  # The ids of the abstracts that mention a gene, part after part.
+    named_in: Matrix  # Genes by documents: the number of sentences that name the gene.
+    parts: Parts[Abstracts]
     gene_names: Matrix  # Genes by the features of their full names.
     name_coverage: Matrix  # Genes by topics, in their full names.
     terms: pa.Table  # The ontology's table.
@@ -134,20 +65,23 @@ class Index:
         names: pa.Table,
         terms: pa.Table,
         classes: pa.Table,
+        scratch: Path | None = None,
     ) -> "Index":
-        """A class that the ontology lacks is a topic of its own."""
-        wanted = mentions.parts()[0]
-        read = _joined([_sentences(tokens, mentions, wanted) for tokens in shards])
+        """A class that the ontology lacks is a topic of its own.
+
+        The sentences wait on disk under `scratch`, for as long as this index is in use.
+        """
+        dealt = mentions.deal()
+        read = Sentences(shards, mentions, dealt, scratch)
         gene = find(names["gene"], mentions.genes)
         is_full_name = (gene >= 0) & among(names["kind"], {"name"})
         topics = _topics(terms, classes)
         texts = [
-            Texts.of_words(read["words"].combine_chunks()),
             Texts.of(names["alias"].filter(is_full_name).combine_chunks()),
             Texts.of(topics["phrase"].combine_chunks()),
         ]
-        vocabulary = Vocabulary.fit(*texts)
-        by_sentence, by_name, by_topic = map(vocabulary.encode, texts)
+        vocabulary = Vocabulary.fit(read.words_of(range(len(dealt))[:SAMPLE_PARTS]), *texts)
+        by_name, by_topic = map(vocabulary.encode, texts)
         gene_names = binary(grouping(gene[is_full_name], len(mentions.genes)) @ by_name)
         shares = _shares(topics, by_topic, vocabulary)
         keys = symbol_spellings(names["alias"].combine_chunks())
@@ -160,7 +94,9 @@ class Index:
             genes=pa.table(genes),
             names=names.select(["gene", "alias", "kind"]).append_column("key", keys),
             vocabulary=vocabulary,
-            abstracts=_abstracts(read, by_sentence, shares, mentions),
+            documents=mentions.documents.take(np.concatenate(dealt)),
+            named_in=mentions.links[:, np.concatenate(dealt)].sorted_indices(),
+            parts=Parts(len(dealt), lambda number: read.abstracts(number, vocabulary, shares)),
             gene_names=gene_names,
             name_coverage=cover_phrases(gene_names, shares),
             terms=terms,
@@ -168,13 +104,14 @@ class Index:
             topic_features=by_topic,
         )
 
-    def read_rest(self, shards: Iterable[Tokens], mentions: Mentions) -> Iterator[Abstracts]:
-        """The abstracts that did not fit in the index, a shard at a time."""
-        if (wanted := mentions.parts()[1]).any():
-            for tokens in shards:
-                read = _joined([_sentences(tokens, mentions, wanted)])
-                sentences = self.vocabulary.encode(Texts.of_words(read["words"].combine_chunks()))
-                yield _abstracts(read, sentences, self.topic_shares, mentions)
+    def by_part(self, values: NDArray[Any]) -> Iterator[tuple[Abstracts, NDArray[Any]]]:
+        """Each part, with its share of these values, of which there is one per document."""
+        return zip(self.parts, np.array_split(values, self.parts.count), strict=True)
+
+    @cached_property
+    def spread(self) -> Ints:
+        """Per feature: the number of documents that have it."""
+        return np.asarray(sum(cells_per_column(it.documents) for it in self.parts))
 
     @cached_property
     def ids(self) -> pa.Array:
@@ -240,64 +177,28 @@ class Index:
     def topics_under(self, term: str) -> Bools:
         return among(self.topics["term"], self.ontology.descendants(term))
 
-    def about(self, terms: Iterable[str]) -> "Index":
-        """With only the topics in the aspects of these terms."""
+    def about(self, terms: Iterable[str], held: int = 1) -> "Index":
+        """With only the topics in the aspects of these terms. `held` parts stay in memory."""
         aspects = self.topics["aspect"].filter(among(self.topics["term"], set(terms)))
         kept = np.flatnonzero(find(self.topics["aspect"], aspects.unique()) >= 0)
         return replace(
             self,
-            abstracts=replace(self.abstracts, coverage=self.abstracts.coverage[:, kept]),
+            parts=self.parts.map(lambda it: replace(it, coverage=it.coverage[:, kept]), held),
             name_coverage=self.name_coverage[:, kept],
             topics=self.topics.take(kept),
             topic_features=self.topic_features[kept],
         )
 
     def save(self, path: str | Path) -> None:
-        save_model(path, KIND, FORMAT, pack(self))
+        own = pack(self, without="parts") | {"parts": self.parts.count}
+        parts = (pack(part, f"part{number}-").items() for number, part in enumerate(self.parts))
+        save_model(path, KIND, FORMAT, chain(own.items(), chain.from_iterable(parts)))
 
     @classmethod
     def load(cls, path: str | Path) -> "Index":
-        return unpack(cls, load_model(path, KIND, FORMAT))
-
-
-def _sentences(tokens: Tokens, mentions: Mentions, wanted: Bools) -> pa.Table:
-    """Each sentence of the wanted documents: its document, its words and any passage's text."""
-    number = find(tokens.ids, mentions.documents)
-    kept = np.append(wanted, False)[number]
-    tokens, number = tokens.select(kept), number[kept]
-    parts = content_words(tokens.words)
-    words = pa.ListArray.from_arrays(parts.offsets, parts.values.dictionary_encode())
-    words = words.take(tokens.word)
-    bounds = tokens.sentence_offsets
-    document = number[tokens.document[bounds[:-1]]]
-    rows = mentions.rows_of(number)
-    passages = np.unique(find(mentions.document[rows], document) + mentions.sentence[rows])
-    place = find(np.arange(len(document)), passages)
-    text = tokens.text(bounds[passages], bounds[passages + 1]).take(pa.array(place, mask=place < 0))
-    by_sentence = pa.ListArray.from_arrays(words.offsets.take(bounds), words.values)
-    return pa.table({"document": document, "words": by_sentence, "text": text})
-
-
-def _joined(tables: list[pa.Table]) -> pa.Table:
-    return pa.concat_tables(tables).sort_by("document")
-
-
-def _abstracts(read: pa.Table, sentences: Matrix, shares: Matrix, mentions: Mentions) -> Abstracts:
-    number = read["document"].to_numpy()
-    documents, document = np.unique(number, return_inverse=True)
-    rows = mentions.rows_of(documents)
-    rows = rows[np.argsort(mentions.gene[rows], kind="stable")]
-    sentence = np.searchsorted(number, mentions.document[rows]) + mentions.sentence[rows]
-    return Abstracts(
-        ids=mentions.documents.take(documents),
-        document=document.astype(np.int32),
-        text=read["text"].combine_chunks(),
-        sentences=sentences,
-        coverage=cover_phrases(sentences, shares),
-        mentions=count_pairs(mentions.gene[rows], sentence, (len(mentions.genes), len(read))),
-        alias=mentions.alias.take(rows),
-        certainty=mentions.certainty[rows],
-    )
+        saved = SavedModel(path, KIND, FORMAT)
+        parts = Parts(saved["parts"], lambda number: unpack(Abstracts, saved, f"part{number}-"))
+        return unpack(cls, saved, parts=parts)
 
 
 def _topics(terms: pa.Table, classes: pa.Table) -> pa.Table:

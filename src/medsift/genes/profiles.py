@@ -1,11 +1,14 @@
 """What part of the literature says about each gene, as one sparse vector."""
 
 from dataclasses import dataclass
+from functools import partial, reduce
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import hstack
 
 from medsift.core.arrays import Bools, Floats, Ints
+from medsift.genes.abstracts import Abstracts
 from medsift.genes.index import Index
 from medsift.genes.sparse import (
     ByColumn,
@@ -17,6 +20,7 @@ from medsift.genes.sparse import (
     row_of_cells,
     scale_columns,
     scale_rows,
+    trimmed,
     unit_rows,
     with_values,
 )
@@ -32,26 +36,32 @@ UNSEEN_TOPICS = 2  # Keeps one stray match from settling the topic of a gene wit
 NAME_SENTENCES = 3  # A topic in a gene's names counts as this many sentences on it.
 UNLIKE_NAMES, LIKE_NAMES = 0.5, 3  # An abstract's weight: base, and slope in its likeness to them.
 IN_PASSING = 0.8  # What is left of the score of a gene that every abstract names only in passing.
+# Per block, over all genes. Past it, the genes with the most text keep their heaviest features.
+MAX_CELLS = 12_000_000
 
 
 @dataclass(frozen=True)
 class Weighting:
     """Inverse document frequencies, learnt from some documents and applied to any text."""
 
+    spread: Ints  # Per feature: the documents that have it.
     idf: Floats
     is_stem: Bools
     topic_weights: Floats
 
     @classmethod
     def fit(cls, index: Index, visible: Bools) -> "Weighting":
-        abstracts = index.abstracts
-        spread = document_frequency(abstracts.documents, visible)
+        spread = np.zeros(len(index.vocabulary), np.int64)
+        matched = np.zeros(len(index.topics), np.float32)
+        for abstracts, shown in index.by_part(visible):
+            spread += document_frequency(abstracts.documents, shown)
+            matched += shown[abstracts.document].astype(np.float32) @ compete(abstracts.coverage)
         is_stem = np.arange(len(spread)) < len(index.vocabulary.stems)
         documents = np.count_nonzero(visible)
         recurs = spread >= np.where(is_stem, 2, MIN_PAIR_COUNT)
         idf = np.where(recurs, np.log((2 + documents) / (1 + spread)), 0)
-        matched = visible[abstracts.document].astype(np.float32) @ compete(abstracts.coverage)
-        return cls(idf, is_stem, 1 / np.sqrt(1 + matched / (COMMON_TOPIC * (1 + documents))))
+        topic_weights = 1 / np.sqrt(1 + matched / (COMMON_TOPIC * (1 + documents)))
+        return cls(spread, idf, is_stem, topic_weights)
 
     def weigh(self, counts: Matrix, lengths: tuple[float, float] = (1, 1)) -> Matrix:
         return self.normalise(hide_columns(scale_columns(counts, self.idf), self.idf > 0), lengths)
@@ -76,31 +86,66 @@ class Profiles:
 
     @classmethod
     def of(cls, index: Index, visible: Bools, weighting: Weighting) -> "Profiles":
-        abstracts = index.abstracts
-        passages = hide_columns(abstracts.mentions, visible[abstracts.document])
-        share = gene_shares(passages @ abstracts.into_documents.T)
-        confidence = IN_PASSING + (1 - IN_PASSING) * row_maxima(share)
-        documents = weighting.weigh(abstracts.documents)
         names = weighting.weigh(index.gene_names, NAMES)
-        # An abstract that echoes a gene's full names is likelier to be on it than on a namesake.
-        likeness = products_at(share, names, documents)
-        centrality = with_values(share, share.data * (UNLIKE_NAMES + LIKE_NAMES * likeness))
-        said = passages @ abstracts.sentences
+        parts = (_Sums.of(*part, names, weighting) for part in index.by_part(visible))
+        sums = reduce(partial(_Sums.plus, weighting=weighting), parts)
         blocks = [
-            weighting.normalise(centrality @ documents, ABSTRACTS),
-            weighting.weigh(with_values(said, 1 + np.log(said.data)), PASSAGES),
+            weighting.normalise(sums.abstracts, ABSTRACTS),
+            weighting.weigh(with_values(sums.passages, 1 + np.log(sums.passages.data)), PASSAGES),
             names,
             unit_rows(index.families[1]) * FAMILY,
         ]
-        matches = centrality @ (abstracts.into_documents @ compete(abstracts.coverage))
-        matches = matches + NAME_SENTENCES * compete(index.name_coverage)
+        matches = sums.matches + NAME_SENTENCES * compete(index.name_coverage)
         topics = scale_columns(matches, weighting.topic_weights)
-        shares = scale_rows(topics, 1 / (topics.sum(axis=1) + UNSEEN_TOPICS))
-        return cls(centrality, hstack(blocks, format="csr").tocsc(), shares, confidence)
+        shares = scale_rows(topics, 1 / (topics.sum(axis=1) + sums.lost_matches + UNSEEN_TOPICS))
+        confidence = IN_PASSING + (1 - IN_PASSING) * sums.best_share
+        return cls(sums.centrality, hstack(blocks, format="csr").tocsc(), shares, confidence)
 
     @property
     def abstracts(self) -> Ints:
         return np.diff(self.centrality.indptr)
+
+
+class _Sums(NamedTuple):
+    """What some parts of the index add to each gene's profile."""
+
+    centrality: Matrix
+    abstracts: Matrix  # By features, as is `passages`.
+    passages: Matrix
+    matches: Matrix  # By topics.
+    lost_matches: Floats  # The weight of those that were trimmed away.
+    best_share: Floats
+
+    @classmethod
+    def of(cls, part: Abstracts, visible: Bools, names: Matrix, weighting: Weighting) -> "_Sums":
+        passages = hide_columns(part.mentions, visible[part.document])
+        share = gene_shares(passages @ part.into_documents.T)
+        documents = weighting.weigh(part.documents)
+        # An abstract that echoes a gene's full names is likelier to be on it than on a namesake.
+        likeness = products_at(share, names, documents)
+        centrality = with_values(share, share.data * (UNLIKE_NAMES + LIKE_NAMES * likeness))
+        return cls(
+            centrality,
+            centrality @ documents,
+            passages @ part.sentences,
+            centrality @ (part.into_documents @ compete(part.coverage)),
+            np.zeros(share.shape[0], np.float32),
+            row_maxima(share),
+        )
+
+    def plus(self, other: "_Sums", weighting: Weighting) -> "_Sums":
+        said, matches = self.passages + other.passages, self.matches + other.matches
+        merit = (1 + np.log(said.data)) * weighting.idf.astype(np.float32).take(said.indices)
+        kept = trimmed(matches, MAX_CELLS)
+        return _Sums(
+            hstack([self.centrality, other.centrality], format="csr"),
+            trimmed(self.abstracts + other.abstracts, MAX_CELLS),
+            trimmed(said, MAX_CELLS, merit),
+            kept,
+            self.lost_matches
+            + (matches @ weighting.topic_weights - kept @ weighting.topic_weights),
+            np.maximum(self.best_share, other.best_share),
+        )
 
 
 def gene_shares(sentences: Matrix) -> Matrix:

@@ -58,7 +58,7 @@ class Learner:
     """Learns from the visible documents alone."""
 
     def __init__(self, index: Index, visible: Bools | None = None) -> None:
-        visible = np.ones(len(index.abstracts.ids), bool) if visible is None else visible
+        visible = np.ones(len(index.documents), bool) if visible is None else visible
         self.index = index
         self.weighting = Weighting.fit(index, visible)
         self.profiles = Profiles.of(index, visible, self.weighting)
@@ -180,7 +180,7 @@ class BestModel:
         self, tasks: list[Task], training: Bools, tests: list[Bools]
     ) -> Iterator[tuple[int, list[Floats]]]:
         index = self.index.about(task.term for task in tasks)
-        indexed = find(index.abstracts.ids, self.documents)
+        indexed = find(index.documents, self.documents)
         learner = Learner(index, training[indexed])
         targets = [
             learner.profiles

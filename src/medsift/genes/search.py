@@ -7,7 +7,8 @@ dimensions, found by latent semantic analysis of their words and of the terms th
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import add
 from pathlib import Path
 
 import numpy as np
@@ -17,11 +18,14 @@ import pyarrow.compute as pc
 from medsift.core.arrays import Bools, Floats, Ints, find
 from medsift.core.errors import InputError, examples
 from medsift.core.saving import load_model, save_model
+from medsift.genes.abstracts import Abstracts
 from medsift.genes.index import Index
+from medsift.genes.parts import Parts
 from medsift.genes.profiles import Profiles, Weighting
 from medsift.genes.ridge import fit_ridges
 from medsift.genes.sparse import (
     Matrix,
+    binary,
     cells_per_column,
     heaviest_cells,
     keep_cells,
@@ -32,14 +36,16 @@ from medsift.genes.sparse import (
 )
 from medsift.genes.vocabulary import Texts
 
-KIND, FORMAT = "gene search", 1
+KIND, FORMAT = "gene search", 2
 DIMENSIONS, ITERATIONS, MAX_COLUMNS = 160, 3, 100_000
 MIN_TERM_SHARE = 0.0016
 COMMON_TERM = 0.003  # Past this mean share of a gene's text, a term counts for less and less.
 PENALTY, RIDGE_WEIGHT = 30.0, 0.6
 FEEDBACK_GENES, FEEDBACK_WEIGHT, TERM_WEIGHT = 40, 1.5, 1.0
 PAIR_WEIGHT, UNSEEN_ABSTRACTS = 0.3, 3
+CROWDING = 0.15  # The more genes a sentence names, the less it says of any one.
 MAX_ROWS = 500_000
+HELD_PARTS = 32  # Under 2 GB. Any further part of the index is read again for each question.
 SCHEMA = pa.schema(
     {"query": pa.string(), "rank": pa.int32(), "gene": pa.string(), "symbol": pa.string()}
     | {"score": pa.float32(), "pmid": pa.string(), "sentence": pa.string()}
@@ -50,6 +56,7 @@ SCHEMA = pa.schema(
 class GeneSpace:
     """What a search needs beside the index. Each matrix has a row per gene."""
 
+    spread: Ints  # Per feature, as is `idf`: the documents that have it.
     idf: Floats
     centrality: Matrix  # By documents.
     terms: Matrix  # By the ontology's terms: how much of the gene's text is on each, or below it.
@@ -57,7 +64,7 @@ class GeneSpace:
 
     @classmethod
     def fit(cls, index: Index) -> "GeneSpace":
-        everything = np.ones(len(index.abstracts.ids), bool)
+        everything = np.ones(len(index.documents), bool)
         weighting = Weighting.fit(index, everything)
         profiles = Profiles.of(index, everything, weighting)
         shares = profiles.topics @ index.topic_terms @ index.ancestors
@@ -66,7 +73,8 @@ class GeneSpace:
             scale_columns(terms, (unit_rows(terms).mean(axis=0) + COMMON_TERM) ** -0.5)
         )
         embedding = np.hstack([_embed(profiles.vectors.tocsr()), _embed(terms)])
-        return cls(weighting.idf.astype(np.float32), profiles.centrality, terms, embedding)
+        idf = weighting.idf.astype(np.float32)
+        return cls(weighting.spread, idf, profiles.centrality, terms, embedding)
 
     def save(self, path: str | Path) -> None:
         save_model(path, KIND, FORMAT, pack(self))
@@ -126,8 +134,7 @@ class Search:
 
     def rank_phrase(self, phrase: str) -> tuple[pa.Table, str]:
         """Genes that have the phrase or a term below it, then genes like them; and any problem."""
-        index, abstracts = self.index, self.index.abstracts
-        words = Texts.of(pa.array([phrase]))
+        index, words = self.index, Texts.of(pa.array([phrase]))
         features = index.vocabulary.encode(words).toarray()[0]
         weights, named = features * self._rarity, self._terms_named(features)
         if not weights.any() and not (self.space.terms @ named).any():
@@ -135,19 +142,18 @@ class Search:
         is_absent = np.append(self._rarity, 0)[find(words.stems, index.vocabulary.stems)] == 0
         absent = examples(words.words.filter(is_absent).to_pylist())
         weights /= max(weights.sum(), 1e-9)
-        stated = (abstracts.sentences @ weights) ** 3
-        read = (self._documents @ weights) ** 3
-        sizes = self._sizes
-        direct = np.sqrt(self.space.centrality @ (read + abstracts.into_documents @ stated) / sizes)
-        direct += (
-            np.sqrt(abstracts.mentions @ stated / sizes) + (index.gene_names @ weights) ** 3 / 2
+        in_documents, in_passages, evidence = zip(
+            *(_matches(part, weights) for part in self._parts), strict=True
         )
+        direct = np.sqrt(self.space.centrality @ np.concatenate(in_documents) / self._sizes)
+        direct += np.sqrt(sum(in_passages) / self._sizes) + (index.gene_names @ weights) ** 3 / 2
         scores = _standard(direct) + TERM_WEIGHT * _standard(self.space.terms @ named)
         top = scores >= np.sort(scores)[-FEEDBACK_GENES:][0]
         leaders = np.where(top, scores.clip(0), 0)
         scores = _standard(scores) + FEEDBACK_WEIGHT * _standard(self._similarity(leaders))
-        evidence = stated + 0.2 * read[abstracts.document] + 0.1 * self._sentences_like(leaders > 0)
-        table = self._table(phrase, _standard(scores), evidence, np.ones(len(scores), bool))
+        alike = self._sentences_like(leaders > 0)
+        merits = [own + 0.1 * more for own, more in zip(evidence, alike, strict=True)]
+        table = self._table(phrase, _standard(scores), merits, np.ones(len(scores), bool))
         return table, absent and f"no abstract on a gene has these words of {phrase!r}: {absent}"
 
     def _similarity(self, weights: Floats | Bools) -> Floats:
@@ -161,42 +167,60 @@ class Search:
         same = (shared == max(stems.sum(), 1)) & (shared == self._topic_lengths)
         return np.asarray(np.sign(same.astype(np.float32) @ self.index.topic_terms))
 
-    def _sentences_like(self, member: Bools) -> Floats:
-        """Each sentence's score, up to 1, by the words that several of these genes share."""
-        abstracts = self.index.abstracts
-        said = abstracts.mentions[np.flatnonzero(member)] @ abstracts.sentences
-        shared = (cells_per_column(said) - (member.sum() > 2)).clip(0)
+    def _sentences_like(self, member: Bools) -> list[Floats]:
+        """Per part: each sentence's score, up to 1, by the words that these genes share."""
+        genes = np.flatnonzero(member)
+        said = reduce(add, (it.mentions[genes] @ it.sentences for it in self._parts))
+        shared = (cells_per_column(said) - (len(genes) > 2)).clip(0)
         weights = (np.sqrt(shared) * self.space.idf**2).astype(np.float32)
-        scores = abstracts.sentences @ weights / np.sqrt(np.diff(abstracts.sentences.indptr) + 10)
-        return np.asarray(scores / max(scores.max(initial=0), 1e-9))
+        sentences = (it.sentences for it in self._parts)
+        scores = [it @ weights / np.sqrt(np.diff(it.indptr) + 10) for it in sentences]
+        best = max(it.max(initial=1e-9) for it in scores)
+        return [it / best for it in scores]
 
-    def _table(self, query: str, scores: Floats, evidence: Floats, shown: Bools) -> pa.Table:
-        abstracts = self.index.abstracts
+    def _table(self, query: str, scores: Floats, merits: list[Floats], shown: Bools) -> pa.Table:
+        """`merits` has, per part, each sentence's worth as evidence."""
         order = np.argsort(-scores, kind="stable")
         order = order[shown[order]]
-        cell = heaviest_cells(scale_columns(abstracts.mentions, evidence), 1)[order, 0]
-        sentence = pa.array(np.append(abstracts.mentions.indices, 0)[cell], mask=cell < 0)
         columns = [
             pa.repeat(query, len(order)),
             np.arange(len(order), dtype=np.int32) + 1,
             *self.index.genes.select(["gene", "symbol"]).take(order).columns,
             scores[order].astype(np.float32),
-            abstracts.ids.take(pc.take(abstracts.document, sentence)).fill_null(""),
-            abstracts.text.take(sentence).fill_null(""),
+            *(column.take(order) for column in self._best_sentences(merits)),
         ]
         return pa.table(columns, schema=SCHEMA)
+
+    def _best_sentences(self, merits: list[Floats]) -> tuple[pa.Array, pa.Array]:
+        """Per gene: the PMID and the text of the best sentence that names it."""
+        best = np.full(len(self.index.ids), -np.inf)
+        pmids = texts = pa.repeat("", len(best))
+        for part, merit in zip(self._parts, merits, strict=True):
+            crowd = np.maximum(cells_per_column(part.mentions), 1) ** CROWDING
+            passages = scale_columns(part.mentions, merit / crowd)
+            cell = heaviest_cells(passages, 1)[:, 0]
+            worth = np.append(passages.data, -np.inf)[cell]
+            sentence = pa.array(np.append(passages.indices, 0)[cell], mask=cell < 0)
+            pmid = part.ids.take(pc.take(part.document, sentence))
+            is_earlier = np.asarray(pc.less(pmid, pmids).fill_null(False))
+            is_better = (worth > best) | (worth == best) & is_earlier
+            pmids = pc.if_else(is_better, pmid, pmids)
+            texts = pc.if_else(is_better, part.text.take(sentence), texts)
+            best = np.maximum(best, worth)
+        return pmids, texts
+
+    @cached_property
+    def _parts(self) -> Parts[Abstracts]:
+        """Without their matches to the ontology, which the space has summed up."""
+        return self.index.about([], HELD_PARTS).parts
 
     @cached_property
     def _rarity(self) -> Floats:
         """Unlike `idf`, this also weighs words that only one abstract has."""
-        spread = cells_per_column(self._documents)
-        rarity = np.log((2 + self._documents.shape[0]) / (1 + spread)) * (spread > 0)
+        spread = self.space.spread
+        rarity = np.log((2 + len(self.index.documents)) / (1 + spread)) * (spread > 0)
         rarity[len(self.index.vocabulary.stems) :] *= PAIR_WEIGHT
         return np.asarray(rarity, np.float32)
-
-    @property
-    def _documents(self) -> Matrix:
-        return self.index.abstracts.documents
 
     @cached_property
     def _sizes(self) -> Floats:
@@ -209,6 +233,19 @@ class Search:
     @cached_property
     def _places(self) -> dict[str, int]:
         return {gene: place for place, gene in enumerate(self.index.ids.to_pylist())}
+
+
+def _matches(part: Abstracts, weights: Floats) -> tuple[Floats, Floats, Floats]:
+    """How well a phrase is matched: per document, per gene's passages, and per sentence."""
+    features = np.flatnonzero(weights)
+    sentences, into_documents = part.sentences[:, features], part.into_documents
+    stated = (sentences @ weights[features]) ** 3
+    read = (binary(into_documents @ sentences) @ weights[features]) ** 3
+    return (
+        read + into_documents @ stated,
+        part.mentions @ stated,
+        stated + 0.2 * read[part.document],
+    )
 
 
 def _embed(vectors: Matrix) -> Floats:

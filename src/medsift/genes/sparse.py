@@ -31,6 +31,10 @@ def count_pairs(
     return csr_array((values, (rows.astype(np.int32), columns.astype(np.int32))), shape)
 
 
+def empty(shape: tuple[int, int]) -> Matrix:
+    return count_pairs(np.zeros(0, int), np.zeros(0, int), shape)
+
+
 def grouping(group: Ints, groups: int) -> Matrix:
     """Multiplying by this sums the rows of each group."""
     return count_pairs(group, np.arange(len(group)), (groups, len(group)))
@@ -47,21 +51,24 @@ def binary(matrix: Matrix) -> Matrix:
 
 
 def scale_rows(matrix: Matrix, factors: Numbers) -> Matrix:
-    return with_values(matrix, matrix.data * factors.astype(np.float32)[row_of_cells(matrix)])
+    return with_values(
+        matrix, matrix.data * np.repeat(factors.astype(np.float32), np.diff(matrix.indptr))
+    )
 
 
 def scale_columns(matrix: Matrix, factors: Floats) -> Matrix:
-    return with_values(matrix, matrix.data * factors.astype(np.float32)[matrix.indices])
+    return with_values(matrix, matrix.data * factors.astype(np.float32).take(matrix.indices))
 
 
 def keep_cells(matrix: Matrix, kept: Bools) -> Matrix:
-    indptr = offsets_of(kept)[matrix.indptr].astype(matrix.indptr.dtype)
-    return csr_array((matrix.data[kept], matrix.indices[kept], indptr), matrix.shape)
+    cells = np.flatnonzero(kept)
+    indptr = np.searchsorted(cells, matrix.indptr).astype(matrix.indptr.dtype)
+    return csr_array((matrix.data.take(cells), matrix.indices.take(cells), indptr), matrix.shape)
 
 
 def hide_columns(matrix: Matrix, visible: Bools) -> Matrix:
     """The same shape, with cells in the visible columns only."""
-    return keep_cells(matrix, visible[matrix.indices])
+    return keep_cells(matrix, visible.take(matrix.indices))
 
 
 def row_of_cells(matrix: Matrix) -> Ints:
@@ -128,12 +135,22 @@ def heaviest_cells(weights: Matrix, most: int, least: float = -np.inf) -> Ints:
     return chosen
 
 
-def top_of_rows(matrix: Matrix, most: int) -> Matrix:
-    """Only each row's largest values, and any that tie with the last of them."""
-    floor = np.full(matrix.shape[0], -np.inf, np.float32)
-    for row in np.flatnonzero(np.diff(matrix.indptr) > most):
-        floor[row] = np.partition(matrix.data[slice(*matrix.indptr[row : row + 2])], -most)[-most]
-    return keep_cells(matrix, matrix.data >= floor[row_of_cells(matrix)])
+def top_of_rows(matrix: Matrix, most: int, merit: Floats | None = None) -> Matrix:
+    """Only each row's cells of most merit, or else value, and any that tie with the last."""
+    merit = matrix.data if merit is None else merit
+    lengths, floor = np.diff(matrix.indptr), np.full(matrix.shape[0], -np.inf, np.float32)
+    for row in np.flatnonzero(lengths > most):
+        floor[row] = np.partition(merit[slice(*matrix.indptr[row : row + 2])], -most)[-most]
+    return keep_cells(matrix, merit >= np.repeat(floor, lengths))
+
+
+def trimmed(matrix: Matrix, cells: int, merit: Floats | None = None) -> Matrix:
+    """About this many cells. The longest rows lose those of least merit, or else least value."""
+    if matrix.nnz <= cells:
+        return matrix
+    lengths = np.diff(matrix.indptr)
+    kept_if_cut_at = np.cumsum(len(lengths) - np.cumsum(np.bincount(lengths)))
+    return top_of_rows(matrix, max(int(np.searchsorted(kept_if_cut_at, cells, "right")), 1), merit)
 
 
 def largest_in_rows(values: Floats, most: int) -> Matrix:
@@ -165,10 +182,11 @@ def stable_hash(names: Column) -> Ints:
     return (hashes * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(33)).astype(np.int64)
 
 
-def pack(value: Any, name: str = "") -> dict[str, Any]:
+def pack(value: Any, name: str = "", without: str = "") -> dict[str, Any]:
     """A dataclass of arrays, matrices, tables and such dataclasses, as parts for `save_model`."""
     if is_dataclass(value):
-        parts = (pack(getattr(value, it.name), f"{name}{it.name}-") for it in fields(value))
+        names = (it.name for it in fields(value) if it.name != without)
+        parts = (pack(getattr(value, it), f"{name}{it}-") for it in names)
         return {key: part for some in parts for key, part in some.items()}
     if isinstance(value, csr_array):
         cells = pa.table({"column": value.indices, "value": value.data})
@@ -180,19 +198,20 @@ def pack(value: Any, name: str = "") -> dict[str, Any]:
     }
 
 
-def unpack(kind: type[Saved], parts: Mapping[str, Any], name: str = "") -> Saved:
-    """The dataclass that `pack` was given."""
+def unpack(kind: type[Saved], saved: Mapping[str, Any], name: str = "", **given: Any) -> Saved:
+    """The dataclass that `pack` was given. `given` is any field that it went without."""
     value: Any
     if is_dataclass(kind):
-        value = kind(*(unpack(it.type, parts, f"{name}{it.name}-") for it in fields(kind)))  # type: ignore[arg-type]
-    elif f"{name}cells" in parts:
-        ends = parts[f"{name}numbers"][0].to_numpy().astype(np.int32)
-        column, values = (np.array(it) for it in parts[f"{name}cells"].columns)
+        kinds: dict[str, Any] = {it.name: it.type for it in fields(kind) if it.name not in given}
+        value = kind(**{it: unpack(kinds[it], saved, f"{name}{it}-") for it in kinds}, **given)
+    elif f"{name}cells" in saved:
+        ends = saved[f"{name}numbers"][0].to_numpy().astype(np.int32)
+        column, values = (np.array(it) for it in saved[f"{name}cells"].columns)
         value = csr_array((values, column, ends[:-1]), (len(ends) - 2, ends[-1]))
-    elif f"{name}numbers" in parts:
-        value = np.array(parts[f"{name}numbers"][0])
-    elif f"{name}array" in parts:
-        value = parts[f"{name}array"][0].combine_chunks()
+    elif f"{name}numbers" in saved:
+        value = np.array(saved[f"{name}numbers"][0])
+    elif f"{name}array" in saved:
+        value = saved[f"{name}array"][0].combine_chunks()
     else:
-        value = parts[f"{name}whole"]
+        value = saved[f"{name}whole"]
     return value  # type: ignore[no-any-return]

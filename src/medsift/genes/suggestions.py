@@ -16,10 +16,10 @@ from scipy.special import expit
 from medsift.core.arrays import Bools, Floats, Ints, find
 from medsift.core.progress import progress
 from medsift.genes.classes import GeneClass, Task
-from medsift.genes.evidence import Explainer
+from medsift.genes.evidence import Explainer, Question
 from medsift.genes.index import Index
 from medsift.genes.ranker import Fit, Learner
-from medsift.genes.sparse import stable_hash
+from medsift.genes.sparse import stable_hash, tasks_at_once
 
 FOLDS = 5
 SCHEMA = pa.schema(
@@ -52,6 +52,7 @@ def suggest(
     least = np.zeros(len(ids))  # Per gene: the threshold, or its best probability so far if lower.
     fold = deal_folds(ids)
     fits = progress(cross_fit(learner, classes, fold), "Suggesting", total=len(classes))
+    waiting: list[tuple[GeneClass, dict[str, pa.Array], Question]] = []
     for gene_class, (fit, scores) in zip(classes, fits, strict=True):
         probability = calibrate(scores, gene_class.known, gene_class.member)
         wanted = ~gene_class.member & ~gene_class.negated & (probability >= least)
@@ -65,7 +66,12 @@ def suggest(
                 "existing_evidence": [gene_class.evidence[gene] for gene in genes],
                 "annotated": gene_class.known[genes],
             }
-            pairs.append(_table(gene_class, columns | explainer.explain(fit, task, genes), SCHEMA))
+            waiting.append((gene_class, columns, explainer.ask(fit, task, genes)))
+        if len(waiting) >= tasks_at_once(len(index.vocabulary)) or gene_class is classes[-1]:
+            answers = explainer.explain([question for _, _, question in waiting])
+            for (owner, known, _), answer in zip(waiting, answers, strict=True):
+                pairs.append(_table(owner, known | answer, SCHEMA))
+            waiting.clear()
         terms = explainer.telling_terms(fit.weights.mean(axis=1), np.flatnonzero(gene_class.member))
         telling.append(_table(gene_class, terms, TELLING_SCHEMA))
     table = pa.concat_tables(pairs)

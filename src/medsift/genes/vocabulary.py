@@ -26,7 +26,7 @@ from medsift.text.stems import stem
 
 MIN_PAIR_COUNT = 3
 MIN_COVERAGE = 0.7
-SENTENCES_AT_ONCE = 500
+SENTENCES_AT_ONCE = 250
 
 
 @dataclass(frozen=True)
@@ -41,12 +41,9 @@ class Texts:
 
     @classmethod
     def of(cls, texts: pa.Array) -> "Texts":
-        return cls.of_words(content_words(texts))
-
-    @classmethod
-    def of_words(cls, lists: pa.ListArray) -> "Texts":
+        lists = content_words(texts)
         coded = lists.flatten().dictionary_encode()
-        words = sorted_distinct(coded.dictionary.take(pc.unique(coded.indices)))
+        words = coded.dictionary.sort()
         word = find(coded.dictionary, words)[coded.indices.to_numpy()]
         return cls(
             len(lists), owners(np.asarray(lists.value_lengths())), word, words, stems_of(words)
@@ -77,7 +74,8 @@ class Vocabulary:
     @classmethod
     def fit(cls, corpus: Texts, *others: Texts) -> "Vocabulary":
         stems = sorted_distinct(pa.chunked_array(texts.stems for texts in (corpus, *others)))
-        stem = find(corpus.stems, stems)[corpus.word]
+        stem_of_word = find(corpus.stems, stems)
+        stem = stem_of_word[corpus.word]
         first, keys = _neighbours(corpus.text, stem, len(stems))
         pairs, counts = np.unique(keys, return_counts=True)
         pairs = pairs[counts >= MIN_PAIR_COUNT]
@@ -86,7 +84,8 @@ class Vocabulary:
         first, size = first[pair >= 0], max(len(words), 1)
         both = corpus.word[first].astype(np.int64) * size + corpus.word[first + 1]
         left, right = np.divmod(_commonest(pair[pair >= 0], both, len(pairs)), size)
-        singles = _commonest(stem, corpus.word, len(stems))
+        word = np.append(corpus.word, np.arange(len(words)))  # A sample may lack some words.
+        singles = _commonest(stem_of_word[word], word, len(stems))
         spellings = [
             words.take(pa.array(singles, mask=singles < 0)),
             pc.binary_join_element_wise(words.take(left), words.take(right), " "),
@@ -141,13 +140,13 @@ def cover_phrases(sentences: Matrix, shares: Matrix) -> Matrix:
         absent, found = ~some.astype(bool).toarray().ravel(), some @ keys
         found.data[:] = 1
         open_cells = np.arange(found.nnz, dtype=np.int32)
-        at, row = shares.indptr[found.indices], row_of_cells(found) * len(used)
-        going = np.flatnonzero(~is_last[at])
+        at, row = shares.indptr.take(found.indices), row_of_cells(found) * len(used)
+        left, going = found.data, np.flatnonzero(~is_last.take(at))
         while len(going):
-            open_cells, at, row = open_cells[going], at[going] + 1, row[going]
-            left = found.data[open_cells] - share[at] * absent[row + word[at]]
+            open_cells, at, row = open_cells.take(going), at.take(going) + 1, row.take(going)
+            left = left.take(going) - share.take(at) * absent.take(row + word.take(at))
             found.data[open_cells] = left
-            going = np.flatnonzero((left >= MIN_COVERAGE) & ~is_last[at])
+            going = np.flatnonzero((left >= MIN_COVERAGE) & ~is_last.take(at))
         found.data[found.data < MIN_COVERAGE] = 0
         found.eliminate_zeros()
         parts.append(found.sorted_indices())

@@ -2,10 +2,8 @@
 
 import logging
 from datetime import date
-from itertools import chain
 from pathlib import Path
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -20,17 +18,13 @@ from medsift.genes.index import Index
 from medsift.genes.search import GeneSpace
 from medsift.io.gaf import write_gaf
 from medsift.io.readers.gene_lists import read_decisions
-from medsift.jobs.gene_index import read_mentions, write_copies
-from medsift.jobs.token_store import read_tokens
+from medsift.jobs.gene_index import write_copies
 
 
 def write_queue(
     index_file: Path,
     space: Path,
     annotations: Path,
-    tokens: list[Path],
-    survivors: Path,
-    mentions: Path,
     network: Path,
     decisions_file: Path | None,
     earlier_file: Path | None,
@@ -46,9 +40,7 @@ def write_queue(
     )
     earlier = pq.read_table(earlier_file, columns=["gene", "term"]) if earlier_file else None
     proposer = Proposer(index, Precedents.fit(index, GeneSpace.load(space).embedding, labels))
-    rest = index.read_rest(read_tokens(tokens, survivors), read_mentions(mentions))
-    everyone = np.ones(len(index.ids), bool)
-    scored = score_terms(proposer, Network.load(network), chain([index.abstracts], rest), everyone)
+    scored = score_terms(proposer, Network.load(network))
     queue = make_queue(index, scored, labels, min_probability, decided, earlier)
     write_copies(queue, suggestions)
     pq.write_table(decided, decisions)

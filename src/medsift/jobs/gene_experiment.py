@@ -9,23 +9,25 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import csr_array
 
 from medsift.core.accounting import Tally
 from medsift.core.parquet import QUICK_PARQUET
 from medsift.genes.classes import cited_documents, find_classes
-from medsift.genes.counts import Counts, link_genes
+from medsift.genes.counts import Counts, in_blocks, link_genes
 from medsift.genes.experiment import features
 from medsift.genes.experiment.assessment import assess
 from medsift.genes.experiment.protocols import NAME_COLUMNS, SCHEMA, Experiment
 from medsift.genes.experiment.svm import run_paper_model
+from medsift.genes.parts import Parts
 from medsift.genes.sparse import sorted_distinct
 from medsift.io.tsv import write_tsv
 from medsift.jobs.token_store import read_tokens
 from medsift.ontology.graph import Ontology
 
-PIECE = 2_000_000  # Parquet needs several times the size of a list to write or read it.
-_CELLS = ("data", "indices", "indptr")
+OCCURRENCES_AT_ONCE = 2_000_000
+_CELLS = {"data": "<f4", "indices": "<i4", "indptr": "<i4"}
+_COUNTS = pa.schema({"columns": pa.list_(pa.string())} | dict.fromkeys(_CELLS, pa.binary()))
 
 
 def write_features(
@@ -43,26 +45,31 @@ def write_features(
     """Each feature set is named by the stem of its files."""
     ids, outcomes = _ids(corpus), Tally("features")
     links = link_genes(pq.read_table(mentions, columns=["gene", "document"]), ids)
-    words = None
-    for path, matrix, vocabulary in zip(counts, matrices, vocabularies, strict=True):
-        kind = path.stem
+    files = {path.stem: path for path in counts}
+
+    def count(kind: str) -> Iterable[Counts]:
         if kind == "pmids":
-            found = features.count_pmids(ids)
-        elif kind == "terms":
-            found = _count_terms(terms[0], occurrences, mentions, ids, outcomes)
-        elif kind == "lemmas":
-            found = Counts.stack(map(features.count_lemmas, read_tokens(tokens, survivors)))
-        else:
-            words = words or Counts.stack(map(features.count_words, read_tokens(tokens, survivors)))
-            found = features.merge_stems(words) if kind == "stems" else words
-        write_counts(found, path)
-        schema = features.MATRIX_SCHEMA
+            return [features.count_pmids(ids)]
+        if kind == "terms":
+            return _count_terms(terms[0], occurrences, mentions, ids, outcomes)
+        shards = read_tokens(tokens, survivors)
+        if kind == "lemmas":
+            return map(features.count_lemmas, shards)
+        words = map(features.count_words, shards)
+        return map(features.merge_stems, words) if kind == "stems" else words
+
+    for (kind, path), matrix, vocabulary in zip(files.items(), matrices, vocabularies, strict=True):
+        write_counts(in_blocks(count(kind), ids, path.parent), path)
+        first, used, schema = 0, [], features.MATRIX_SCHEMA
         with pq.ParquetWriter(matrix, schema, use_dictionary=["gene", "count"]) as writer:
-            for table in features.matrix_tables(found, links, binary=kind == "pmids"):
-                writer.write_table(table)
-        pq.write_table(used := features.vocabulary_table(found, links), vocabulary)
-        outcomes.keep(kind, len(used))
-        outcomes.drop(kind, len(found.columns) - len(used), "in no abstract with a gene")
+            for block in read_counts(path, ids):
+                for table in features.matrix_tables(block, links, first, binary=kind == "pmids"):
+                    writer.write_table(table)
+                used.append(features.vocabulary_table(block, links, first))
+                first += len(block.columns)
+        pq.write_table(pa.concat_tables(used), vocabulary)
+        outcomes.keep(kind, sum(map(len, used)))
+        outcomes.drop(kind, first - sum(map(len, used)), "in no abstract with a gene")
     outcomes.write(tally)
 
 
@@ -141,28 +148,27 @@ def read_scores(path: Path) -> Iterator[pa.Table]:
     return map(file.read_row_group, range(file.num_row_groups))
 
 
-def write_counts(counts: Counts, path: Path) -> None:
-    """The arrays of the compressed sparse rows, as list columns, with a piece in each row."""
-    arrays = {"rows": counts.rows, "columns": counts.columns}
-    arrays |= {name: pa.array(getattr(counts.matrix, name)) for name in _CELLS}
-    schema = pa.schema({name: pa.list_(array.type) for name, array in arrays.items()})
-    with pq.ParquetWriter(path, schema, **QUICK_PARQUET) as writer:
-        for first in range(0, max(map(len, arrays.values())), PIECE):
-            pieces = (array[first : first + PIECE] for array in arrays.values())
-            cells = [pa.ListArray.from_arrays([0, len(piece)], piece) for piece in pieces]
-            writer.write_table(pa.table(cells, schema=schema))
+def write_counts(blocks: Iterable[Counts], path: Path) -> None:
+    """A row group per block: its columns' names, and the arrays of its compressed sparse rows."""
+    with pq.ParquetWriter(path, _COUNTS, **QUICK_PARQUET) as writer:
+        for block in blocks:
+            arrays = (np.asarray(getattr(block.matrix, it), kind) for it, kind in _CELLS.items())
+            names = pa.ListArray.from_arrays([0, len(block.columns)], block.columns)
+            writer.write_table(pa.table([names, *([it.tobytes()] for it in arrays)], _COUNTS))
 
 
-def read_counts(path: Path) -> Counts:
-    file = pq.ParquetFile(path)
+def read_counts(path: Path, rows: pa.Array) -> Parts[Counts]:
+    """`rows` are the corpus's sorted ids."""
 
-    def pieces(name: str) -> Iterator[pa.Array]:
-        groups = range(file.num_row_groups)
-        return (file.read_row_group(it, [name], use_threads=False)[name][0].values for it in groups)
+    def read(number: int) -> Counts:
+        row = pq.ParquetFile(path).read_row_group(number, use_threads=False)
+        data, indices, indptr = (
+            np.frombuffer(row[name][0].as_buffer(), kind) for name, kind in _CELLS.items()
+        )
+        columns = row["columns"][0].values
+        return Counts(rows, columns, csr_array((data, indices, indptr), (len(rows), len(columns))))
 
-    rows, columns = (pa.concat_arrays(pieces(name)) for name in ("rows", "columns"))
-    data, indices, indptr = (np.concatenate([np.array(it) for it in pieces(n)]) for n in _CELLS)
-    return Counts(rows, columns, csr_array((data, indices, indptr), (len(rows), len(columns))))
+    return Parts(pq.ParquetFile(path).num_row_groups, read, held=0)
 
 
 def _ids(corpus: Path) -> pa.Array:
@@ -171,17 +177,20 @@ def _ids(corpus: Path) -> pa.Array:
 
 def _count_terms(
     terms: Path, occurrences: list[Path], mentions: Path, ids: pa.Array, tally: Tally
-) -> Counts:
+) -> Iterator[Counts]:
     table = pq.read_table(terms, columns=["key", "term", "variants"])
     written = pq.read_table(mentions, columns=["text", "alias"])
     names = pa.chunked_array(written["text"].chunks + written["alias"].chunks, pa.string())
     is_name = features.names_a_gene(table, names.unique())
     tally.drop("terms", is_name.sum(), "the name of a gene")
-    return features.count_terms(table.filter(~is_name), map(pq.read_table, occurrences), ids)
+    batches = (pq.ParquetFile(path).iter_batches(OCCURRENCES_AT_ONCE) for path in occurrences)
+    return features.count_terms(table.filter(~is_name), chain.from_iterable(batches), ids)
 
 
 def _run_paper_model(
     experiment: Experiment, counts: dict[str, Path], min_docs: list[int], model: str
 ) -> Iterator[pa.Table]:
-    matrix = hstack([read_counts(counts[kind]).matrix for kind in model.split("+")], format="csr")
-    return run_paper_model(experiment, model, matrix, min_docs)
+    sets = [read_counts(counts[kind], experiment.links.columns) for kind in model.split("+")]
+    return run_paper_model(
+        experiment, model, Parts.joined(sets).map(lambda it: it.matrix), min_docs
+    )

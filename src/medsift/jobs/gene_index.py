@@ -9,8 +9,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from medsift.core.accounting import Tally
+from medsift.genes.abstracts import Mentions
 from medsift.genes.counts import MAX_GENES
-from medsift.genes.index import Index, Mentions
+from medsift.genes.index import Index
 from medsift.genes.ranker import BestModel
 from medsift.genes.search import SCHEMA, GeneSpace, Search
 from medsift.genes.suggestions import suggest
@@ -33,15 +34,15 @@ def write_index(
     tally: Path,
 ) -> None:
     found = read_mentions(mentions)
-    catalogue = map(pq.read_table, (names, ontology, classes))
-    index = Index.build(read_tokens(tokens, survivors), found, *catalogue)
+    catalogue = pq.read_table(names), pq.read_table(ontology), pq.read_table(classes)
+    index = Index.build(read_tokens(tokens, survivors), found, *catalogue, space.parent)
     index.save(index_file)
+    index, mentioning = Index.load(index_file), len(found.documents)
+    del found
     GeneSpace.fit(index).save(space)
-    indexed, rest = (int(part.sum()) for part in found.parts())
     counts, item = Tally("gene index"), "abstracts with a gene"
-    counts.keep(item, indexed)
-    counts.drop(item, rest, "past the size of the index: read for curation only")
-    counts.drop(item, len(found.documents) - indexed - rest, f"a list of over {MAX_GENES} genes")
+    counts.keep(item, len(index.documents))
+    counts.drop(item, mentioning - len(index.documents), f"a list of over {MAX_GENES} genes")
     counts.write(tally)
 
 

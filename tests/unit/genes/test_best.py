@@ -8,10 +8,11 @@ from sklearn.linear_model import Ridge
 from sklearn.metrics import roc_auc_score
 
 from medsift.genes import ridge, sparse
+from medsift.genes.abstracts import Mentions
 from medsift.genes.classes import Task
 from medsift.genes.counts import link_genes
 from medsift.genes.experiment.protocols import Experiment, split_genes
-from medsift.genes.index import Index, Mentions
+from medsift.genes.index import Index
 from medsift.genes.ranker import PENALTY, BestModel, GeneRanker, Learner
 from medsift.genes.vocabulary import Texts, Vocabulary, cover_phrases, word_shares
 from support.gene_study import invent_study
@@ -164,11 +165,3 @@ def test_a_saved_ranker_ranks_the_genes_of_another_corpus(index, tmp_path):
     assert loaded.score(index).equals(ranker.score(index))
     scores = loaded.score(invent_study(60, abstracts_each=3).index())["GO:1"]
     assert roc_auc_score(np.arange(60) % 3 == 0, scores) > 0.95
-
-
-def test_a_large_corpus_keeps_some_abstracts_of_every_gene(monkeypatch):
-    monkeypatch.setattr("medsift.genes.index.MAX_ABSTRACTS", 300)
-    small, mentions = STUDY.index(), Mentions.of(STUDY.tables()["mentions"])
-    assert np.diff(small.abstracts.mentions.indptr).tolist() == [2] * 150
-    parts = [small.abstracts, *small.read_rest(STUDY.shards(250), mentions)]
-    assert sorted(it for part in parts for it in part.ids.to_pylist()) == list(STUDY.abstracts)

@@ -91,13 +91,6 @@ def test_labels_that_cite_nothing_still_give_suggestions(tmp_path):
     assert terms_of(run_curation(study, tmp_path), "SEP3").index[0] == "GO:12"
 
 
-def test_abstracts_past_the_size_of_the_index_are_still_read(tmp_path, monkeypatch):
-    monkeypatch.setattr("medsift.genes.index.MAX_ABSTRACTS", 40)
-    queue = run_curation(BASE, tmp_path)
-    assert set(queue.gene) >= {f"XG{number:03}" for number in range(0, 60, 5)}
-    assert all(it.alias in it.sentence in BASE.abstracts[it.pmid] for it in queue.itertuples())
-
-
 def test_the_order_of_the_corpus_does_not_matter(first_run, tmp_path):
     backwards = dict(reversed(BASE.abstracts.items()))
     study = replace(BASE, abstracts=backwards, mentions=BASE.mentions[::-1])
@@ -192,6 +185,17 @@ def test_the_dated_test_says_why_it_did_not_run():
     assert table.note.str.startswith("not tested: the labels cite no PMID").all()
 
 
+def statement_rates(term, *sentences, aspect="P"):
+    """How plainly each sentence says that SEP3 has the term."""
+    texts = {str(at): text for at, text in enumerate(sentences)}
+    found = [(gene, at) for at, text in texts.items() for gene in SAID if gene in text]
+    rows = [{"gene": gene, "document": at, "sentence": 0, "text": gene} for gene, at in found]
+    study = replace(BASE, abstracts=texts, mentions=rows, terms={"GO:1": (term, [])}, aspect=aspect)
+    [abstracts] = (index := study.index()).parts
+    cells = np.flatnonzero(np.array(abstracts.alias) == "SEP3")
+    return rate_statements(index, abstracts, cells, np.zeros(len(cells), int)).tolist()
+
+
 @pytest.mark.parametrize(
     ("term", "plain", "doubtful"),
     [
@@ -221,11 +225,57 @@ def test_the_dated_test_says_why_it_did_not_run():
     ],
 )
 def test_a_plain_statement_is_told_from_one_with_the_same_words(term, plain, doubtful):
-    texts = {"1": plain, "2": doubtful}
-    found = [(gene, at) for at, text in texts.items() for gene in SAID if gene in text]
-    rows = [{"gene": gene, "document": at, "sentence": 0, "text": gene} for gene, at in found]
-    index = replace(BASE, abstracts=texts, mentions=rows, terms={"GO:1": (term, [])}).index()
-    cells = np.flatnonzero(np.array(index.abstracts.alias) == "SEP3")
-    first, second = rate_statements(index, index.abstracts, cells, np.zeros(2, int))
+    first, second = statement_rates(term, plain, doubtful)
+    assert first == 1
+    assert second <= 0.5
+
+
+def test_a_terms_words_are_not_gathered_from_two_phrases():
+    shared = ["iron and zinc transport", "iron uptake and transport", "transport of zinc and iron"]
+    apart = [
+        "zinc transport and reduced iron storage",
+        "zinc transport, iron storage and growth",
+        "iron loss and zinc transport",
+        "iron loss but zinc transport",
+        "transport; iron had fallen",
+    ]
+    rates = statement_rates("iron ion transport", *(f"SEP3 drives {it}." for it in shared + apart))
+    assert rates == pytest.approx([0.8] * len(shared) + [0] * len(apart))
+
+
+@pytest.mark.parametrize(
+    ("aspect", "term", "plain", "doubtful"),
+    [
+        (
+            "P",
+            "cell-cell adhesion",
+            "SEP3 drives cell-cell adhesion.",
+            "SEP3 drives cell adhesion.",
+        ),
+        ("P", "iron import", "Iron import requires SEP3.", "Iron import induces SEP3."),
+        ("P", "iron import", "SEP3 drives iron import.", "SEP3 gene induction drives iron import."),
+        ("F", "actin binding", "SEP3 binds actin.", "SEP3 is a zinc-binding partner of actin."),
+        (
+            "F",
+            "GTPase activity",
+            "SEP3 has GTPase activity.",
+            "SEP3 is a GTPase-activating protein.",
+        ),
+        (
+            "C",
+            "vacuole",
+            "SEP3 is found in vacuoles.",
+            "SEP3 aids localization of iron in vacuoles.",
+        ),
+        (
+            "C",
+            "vacuole",
+            "SEP3 resides in vacuoles.",
+            "It is a kinase for SEP3 and is found in vacuoles.",
+        ),
+    ],
+)
+def test_what_is_said_of_something_else_is_no_statement(aspect, term, plain, doubtful):
+    first, second = statement_rates(term, plain, doubtful, aspect=aspect)
     assert first == 1
     assert second <= 0.5

@@ -5,8 +5,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from scipy.sparse import hstack
 
-from medsift.genes.counts import Counts, split_words
+from medsift.genes.counts import BLOCK_CELLS, in_blocks, split_words
 from medsift.genes.experiment.features import (
     count_lemmas,
     count_terms,
@@ -59,17 +60,23 @@ def test_lemmas_and_stems_merge_the_same_words():
     assert as_dict(merge_stems(words)) == {"nuclei": 1, "nucleu": 1, "divid": 2, "cell": 1}
 
 
-def test_counts_ignore_the_shards_and_survive_a_file(tmp_path, monkeypatch):
-    monkeypatch.setattr("medsift.jobs.gene_experiment.PIECE", 20)
+def test_blocks_ignore_the_shards_and_survive_a_file(tmp_path, monkeypatch):
     study = invent_study(12)
-    whole = Counts.stack(map(count_words, study.shards()))
-    write_counts(Counts.stack(map(count_words, study.shards(7)[::-1])), tmp_path / "counts")
-    read = read_counts(tmp_path / "counts")
-    assert (read.rows, read.columns) == (whole.rows, whole.columns)
-    assert (read.matrix != whole.matrix).nnz == 0
+    ids = pa.array(study.abstracts)
+    [whole] = in_blocks(map(count_words, study.shards()), ids)
+    monkeypatch.setattr("medsift.genes.counts.BLOCK_CELLS", 100)
+    for name, shards in (("one", study.shards()), ("many", study.shards(7)[::-1])):
+        write_counts(in_blocks(map(count_words, shards), ids), tmp_path / name)
+    assert (tmp_path / "one").read_bytes() == (tmp_path / "many").read_bytes()
+    blocks = list(read_counts(tmp_path / "many", ids))
+    assert max(it.matrix.nnz for it in blocks) < 100 + len(ids) < whole.matrix.nnz
+    assert pa.concat_arrays(it.columns for it in blocks) == whole.columns
+    assert (hstack([it.matrix for it in blocks]) != whole.matrix).nnz == 0
 
 
-def test_the_matrix_holds_the_papers_weight(tmp_path):
+@pytest.mark.parametrize("cells", [BLOCK_CELLS, 50])
+def test_the_matrix_holds_the_papers_weight(tmp_path, monkeypatch, cells):
+    monkeypatch.setattr("medsift.genes.counts.BLOCK_CELLS", cells)
     study = invent_study(9)
     study.abstracts["1"] = "Frost and filler3, but no gene."
     write_set("words", study, tmp_path)
@@ -111,4 +118,5 @@ def test_terms_are_counted_in_surviving_documents_only():
     terms = pa.table({"key": np.array([2**63 + 1, 5], np.uint64), "term": ["b c", "a b"]})
     keys = np.array([5, 2**63 + 1, 2**63, 5], np.uint64)
     found = pa.table({"document": ["1", "1", "1", "gone"], "key": keys, "count": [2, 3, 4, 5]})
-    assert as_dict(count_terms(terms, [found], pa.array(["1"]))) == {"a b": 2, "b c": 3}
+    [counts] = count_terms(terms, found.to_batches(), pa.array(["1"]))
+    assert as_dict(counts) == {"a b": 2, "b c": 3}

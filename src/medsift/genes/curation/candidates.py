@@ -11,10 +11,12 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import eye_array, hstack
 
 from medsift.core.arrays import Bools, Floats, Ints, find, matches, offsets_of, owners, ranges
+from medsift.genes.abstracts import Abstracts
 from medsift.genes.curation.precedents import (
     ASPECTS,
     Precedents,
@@ -22,13 +24,14 @@ from medsift.genes.curation.precedents import (
     nearest,
     pmid_numbers,
 )
-from medsift.genes.index import Abstracts, Index
+from medsift.genes.index import Index
 from medsift.genes.profiles import gene_shares
 from medsift.genes.sparse import (
     Matrix,
     binary,
     cells_per_column,
     count_pairs,
+    grouping,
     hide_columns,
     largest_in_rows,
     place_in_group,
@@ -83,8 +86,8 @@ class Proposer:
         self.topic_term = find(index.topics["term"], index.terms["term"].combine_chunks())
         lengths: Floats = hide_columns(features, is_stem).sum(axis=1)
         self.is_single = lengths == 1
-        spread = cells_per_column(index.abstracts.documents)
-        rarity = np.log((2 + len(index.abstracts.ids)) / (1 + spread)) * is_stem
+        spread = index.spread
+        rarity = np.log((2 + len(index.documents)) / (1 + spread)) * is_stem
         self.topic_rarity = (features @ rarity.clip(max=7)).astype(np.float32)
         # A term's name is its first topic. Only the features that topics have are looked up.
         names = find(np.arange(len(index.terms)), self.topic_term)
@@ -109,6 +112,7 @@ class Proposer:
         # The terms without examples, whose column is -1, share a last one that is empty.
         chosen = count_pairs(self.taught, np.arange(len(taught)), (len(names), len(taught) + 1))
         self.profiles, self.weights = precedents.profiles @ chosen, precedents.weights @ chosen
+        self.unread = gene_shares(index.named_in) @ _is_new(index.documents, precedents)
 
     def propose(self, abstracts: Abstracts, genes: Bools) -> Iterator[Candidates]:
         """For the genes marked, some abstracts at a time."""
@@ -153,15 +157,7 @@ class _Pairs:
         citing = precedents.cited["gene"].to_numpy()
         own = (source >= 0) & (citing >= 0)
         cited = binary(count_pairs(source[own], citing[own], self.shares.shape))
-        is_new = _is_new(abstracts, precedents)
-        held = gene_shares(index.abstracts.mentions @ index.abstracts.into_documents.T)
-        total = index.genes["abstracts"].to_numpy()
-        unread = (
-            held
-            @ _is_new(index.abstracts, precedents)
-            * total
-            / np.maximum(np.diff(held.indptr), 1)
-        )
+        is_new, total = _is_new(abstracts.ids, precedents), index.genes["abstracts"].to_numpy()
         aliases = abstracts.alias.take(self.cells)
         is_lower = matches(aliases, r"^[a-z]+\d")  # As mutants are written.
         self.features = {
@@ -172,7 +168,7 @@ class _Pairs:
             "first mention": opening / np.diff(starts)[self.document],
             "genes in abstract": np.log(np.diff(self.shares.indptr)[self.document]),
             "abstracts on gene": np.log(np.maximum(total, 1))[self.gene],
-            "new abstracts on gene": np.log(unread + 0.1)[self.gene],
+            "new abstracts on gene": np.log(proposer.unread + 0.1)[self.gene],
             "new": is_new[self.document],
             "cited": np.isin(self.document, source),
             "cited for gene": values_at(cited, self.document, self.gene),
@@ -198,7 +194,7 @@ class _Batch:
             self.owner
         ]
         self.words = abstracts.sentences[self.sentence]
-        self.has_word = self.words[:, proposer.used].astype(bool).toarray()
+        self.in_sentences = _Words(self.words[:, proposer.used])
 
         near = nearest((vectors @ precedents.examples).toarray(), NEIGHBOURS)
         self.familiarity = np.sqrt(near.sum(axis=1))
@@ -234,8 +230,8 @@ class _Batch:
 
         of_proposal = self._of_proposal(pairs)
         mention, features = self._best_sentences(pairs, pair, proposal)
-        features |= {name: values[proposal] for name, values in of_proposal.items()}
-        features |= {name: values[pair] for name, values in pairs.features.items()}
+        features |= {name: values.take(proposal) for name, values in of_proposal.items()}
+        features |= {name: values.take(pair) for name, values in pairs.features.items()}
         for name, matrix in precedents.of_gene_and_term.items():
             if name != "annotated":
                 features[name] = np.sqrt(values_at(matrix, gene, term))
@@ -248,7 +244,7 @@ class _Batch:
         term = proposer.topic_term[topic]
         kept = np.append(proposer.precedents.aspect, -1)[term] >= 0
         sentence, topic, share, term = sentence[kept], topic[kept], share[kept], term[kept]
-        adjacent = _held(self.has_word, sentence, proposer.topic_pairs, topic)
+        adjacent = self.in_sentences.held(sentence, proposer.topic_pairs, topic)
         adjacent[proposer.is_single[topic]] = 0.7
         fit = share**5 * (0.5 + 0.5 * adjacent) * (0.85 + 0.15 * proposer.is_name[topic])
         strength = fit * np.sqrt(proposer.topic_rarity[topic] / 8)
@@ -286,9 +282,7 @@ class _Batch:
         row, term, found = self.row, self.term, self.matches
         aspect = precedents.aspect[term]
         group = row * len(ASPECTS) + aspect
-        has_word = np.logical_or.reduceat(
-            self.has_word, np.flatnonzero(np.diff(self.owner, prepend=-1))
-        )
+        in_abstracts = _Words(grouping(self.owner, len(self.documents)) @ self.in_sentences.words)
         cubes = with_values(self._wording, self._wording.data**3)
         place = self.position[found["sentence"]]
         annotated = precedents.of_gene_and_term["annotated"]
@@ -311,13 +305,13 @@ class _Batch:
         features["profile"] = self.likeness[row, proposer.column[term]]
         features["ridge"] = np.sqrt(self.ridge[row, proposer.column[term]])
         features["familiarity"] = self.familiarity[row]
-        features["definition in abstract"] = _held(has_word, row, proposer.definitions, term)
+        features["definition in abstract"] = in_abstracts.held(row, proposer.definitions, term)
         for name in ("votes", "wording", "profile", "ridge"):
             best = np.full(len(self.documents) * len(ASPECTS), 1e-6, np.float32)
             np.maximum.at(best, group, features[name])
             features[f"{name} beside best"] = features[name] / best[group]
             features[f"best {name}"] = best[group]
-        features["name in abstract"] = _held(has_word, row, proposer.name_shares, term)
+        features["name in abstract"] = in_abstracts.held(row, proposer.name_shares, term)
         features["name rarity"] = np.log1p(proposer.name_rarity[term])
         features |= {letter: aspect == number for number, letter in enumerate(ASPECTS)}
         return features | {name: values[term] for name, values in precedents.of_term.items()}
@@ -344,7 +338,7 @@ class _Batch:
         facts = {
             "sentence strength": np.append(found["strength"], 0)[match],
             "sentence profile": profiles[sentence, proposer.column[term]],
-            "name in sentence": _held(self.has_word, sentence, proposer.name_shares, term),
+            "name in sentence": self.in_sentences.held(sentence, proposer.name_shares, term),
         }
         text = pc.utf8_lower(abstracts.text.take(self.sentence).fill_null(""))
         of_sentence: dict[str, Any] = {
@@ -378,14 +372,25 @@ class _Batch:
         return cell[best], features | {name: it[sentence[best]] for name, it in of_sentence.items()}
 
 
-def _is_new(abstracts: Abstracts, precedents: Precedents) -> Bools:
+def _is_new(ids: pa.Array, precedents: Precedents) -> Bools:
     """Whether each abstract came after the annotations. Where that is not known, it did."""
-    return ~(pmid_numbers(abstracts.ids) <= precedents.horizon)
+    return ~(pmid_numbers(ids) <= precedents.horizon)
 
 
-def _held(has_word: Bools, text: Ints, phrases: Matrix, phrase: Ints) -> Floats:
-    """For each text and phrase: the summed weights of the phrase's features that the text has."""
-    lengths = np.diff(phrases.indptr)[phrase]
-    cell, owner = ranges(phrases.indptr[phrase], lengths), owners(lengths)
-    held = has_word[text[owner], phrases.indices[cell]]
-    return np.bincount(owner[held], phrases.data[cell[held]], len(phrase)).astype(np.float32)
+class _Words:
+    """Which features some texts have, as a dense table of just those that any of them has."""
+
+    def __init__(self, words: Matrix) -> None:
+        self.words, is_present = words, cells_per_column(words) > 0
+        self._column = (np.cumsum(is_present) * is_present).astype(np.int32)
+        self._has = np.zeros((words.shape[0], is_present.sum() + 1), bool)
+        self._has[row_of_cells(words), self._column.take(words.indices)] = True
+
+    def held(self, text: Ints, phrases: Matrix, phrase: Ints) -> Floats:
+        """For each text and phrase: the summed weights of the phrase's features that it has."""
+        lengths = np.diff(phrases.indptr).take(phrase)
+        cell = ranges(phrases.indptr.take(phrase), lengths)
+        row = np.repeat(text.astype(np.int64) * self._has.shape[1], lengths)
+        held = np.flatnonzero(self._has.take(row + self._column.take(phrases.indices.take(cell))))
+        weights = phrases.data.take(cell.take(held))
+        return np.bincount(owners(lengths).take(held), weights, len(phrase)).astype(np.float32)

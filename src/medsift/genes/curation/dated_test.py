@@ -76,13 +76,16 @@ def rank_later(
     shape = (len(index.ids), len(index.terms))
     gold = count_pairs(later["gene"].to_numpy(), later["term"].to_numpy(), shape)
     proposer = Proposer(index, Precedents.fit(index, embedding, earlier))
-    ours, theirs = [], []
-    for found in proposer.propose(index.abstracts, np.diff(gold.indptr) > 0):
-        ours.append(rated(proposer, found, *network.predict(found.features)))
-        votes = found.features["votes"] ** 2 * found.features["share of mentions"]
-        theirs.append(rated(proposer, found, votes, votes))
-    for tables in ([with_statements(proposer, index.abstracts, ours)], theirs):
-        scored = pool(proposer, tables)
+    pooled = [pool(proposer, [])] * len(METHODS)
+    for abstracts in index.parts:
+        ours, theirs = [], []
+        for found in proposer.propose(abstracts, np.diff(gold.indptr) > 0):
+            ours.append(rated(proposer, found, *network.predict(found.features)))
+            votes = found.features["votes"] ** 2 * found.features["share of mentions"]
+            theirs.append(rated(proposer, found, votes, votes))
+        ours = [with_statements(proposer, abstracts, ours)]
+        pooled = [pool(proposer, [pooled[0], *ours]), pool(proposer, [pooled[1], *theirs])]
+    for scored in pooled:
         gene, term = scored["gene"].to_numpy(), scored["term"].to_numpy()
         columns = {
             "gene": gene,

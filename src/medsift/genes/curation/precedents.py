@@ -8,20 +8,25 @@ import pyarrow.compute as pc
 from scipy.linalg import inv
 from scipy.sparse import vstack
 
-from medsift.core.arrays import Column, Floats, Ints, among, find, matches
-from medsift.genes.index import Abstracts, Index
+from medsift.core.arrays import Bools, Column, Floats, Ints, among, find, matches
+from medsift.genes.abstracts import Abstracts
+from medsift.genes.index import Index
 from medsift.genes.profiles import gene_shares
 from medsift.genes.sparse import (
     Matrix,
     binary,
     cells_per_column,
     count_pairs,
+    empty,
     hide_columns,
     keep_cells,
     largest_in_rows,
+    place_in_group,
+    row_maxima,
     row_of_cells,
     scale_columns,
     scale_rows,
+    stable_hash,
     top_of_rows,
     unit_rows,
     with_values,
@@ -32,6 +37,7 @@ ASPECTS = ("P", "F", "C")
 UNINFORMATIVE = ("GO:0008150", "GO:0003674", "GO:0005575", "GO:0005488", "GO:0005515")
 WHOLE = 0.9  # The share of a term's words from which a sentence counts as stating it.
 COMMON_WORD = 0.1  # A word in a larger share of the abstracts does not make two of them similar.
+MAX_EXAMPLES, FEW_EXAMPLES = 20_000, 3
 RIDGE_EXAMPLES, RIDGE_WORDS, PENALTY = 5000, 150, 1.0
 PROFILE_WORDS, COMPANIONS, SIMILAR_GENES = 80, 20, 25
 MIN_CITED_SHARE = 0.1  # Of the annotations: with fewer citations, they say little of what was read.
@@ -59,7 +65,7 @@ class Precedents:
 
     @classmethod
     def fit(cls, index: Index, embedding: Floats, annotations: pa.Table) -> "Precedents":
-        abstracts, size = index.abstracts, len(index.terms)
+        ids, size = index.documents, len(index.terms)
         aspect = find(index.terms["aspect"], pa.array(ASPECTS))
         aspect = np.where(among(index.terms["term"], UNINFORMATIVE), -1, aspect)
         rows = numbered(index, annotations.filter(annotations["accepted"]))
@@ -72,28 +78,27 @@ class Precedents:
             np.asarray(pc.list_parent_indices(rows["pmids"])),
             pc.list_flatten(rows["pmids"]),
         )
-        document = find(pmids, abstracts.ids)
+        document = find(pmids, ids)
         is_dated = len(np.unique(citing)) > MIN_CITED_SHARE * len(rows)
         horizon = np.quantile(pmid_numbers(pmids.unique()), 0.99) if is_dated else np.nan
         cited = pa.table({"gene": gene[citing], "document": pmids})
         citing, document = citing[document >= 0], document[document >= 0]
-        labels = binary(count_pairs(document, term[citing], (len(abstracts.ids), size)))
+        labels = binary(count_pairs(document, term[citing], (len(ids), size)))
         citing = citing[gene[citing] >= 0]
         uncited = known - binary(count_pairs(gene[citing], term[citing], shape))
-        stated = binary(_at_least(abstracts.coverage, WHOLE) @ index.topic_terms)
-        in_document = binary(abstracts.into_documents @ stated)
-        central = _at_least(gene_shares(abstracts.mentions @ abstracts.into_documents.T), 0.4)
-        guessed = binary((central.T.tocsr() @ uncited).multiply(in_document))
+        guessed, stated, of_genes, documents_stating = _read_statements(index, uncited, labels)
         labels = hide_columns(labels.maximum(with_values(guessed, guessed.data / 2)), aspect >= 0)
 
-        spread = cells_per_column(abstracts.documents)
-        useful = (spread > 1) & (spread <= max(COMMON_WORD * len(abstracts.ids), 100))
-        idf = np.log((2 + len(abstracts.ids)) / (1 + spread)) * useful
-        examples = np.flatnonzero(np.diff(labels.indptr))
-        examples = examples[np.argsort(pmid_numbers(abstracts.ids)[examples], kind="stable")]
-        vectors, labels = document_vectors(abstracts, idf)[examples], labels[examples]
+        spread = index.spread
+        useful = (spread > 1) & (spread <= max(COMMON_WORD * len(ids), 100))
+        idf = np.log((2 + len(ids)) / (1 + spread)) * useful
+        is_example = choose_examples(labels, ids)
+        examples = np.flatnonzero(is_example)
+        order = np.argsort(pmid_numbers(ids)[examples], kind="stable")
+        parts = [document_vectors(part, idf)[own] for part, own in index.by_part(is_example)]
+        vectors, examples = vstack(parts, format="csr")[order], examples[order]
+        labels, of_genes = labels[examples], of_genes[np.diff(known.indptr) > 0]
 
-        of_genes = binary(abstracts.mentions @ stated)[np.diff(known.indptr) > 0]
         direct = np.bincount(term, minlength=size).astype(np.float32)
         scale = 20_000 / (len(rows) + 2000)  # Counts are compared at one size of annotation set.
         latest: Floats = labels[len(examples) * 2 // 3 :].sum(axis=0)
@@ -102,8 +107,8 @@ class Precedents:
             "examples": np.log1p(labels.sum(axis=0) * 10_000 / (labels.sum() + 1000)),
             "annotations": np.log1p(direct * scale),
             "annotations below": np.log1p(direct @ index.ancestors * scale),
-            "stated": np.log(in_document.mean(axis=0) + 1e-4) if len(abstracts.ids) else direct * 0,
-            "stated in examples": _precision(in_document[examples], binary(labels)),
+            "stated": np.log(documents_stating / max(len(ids), 1) + 1e-4),
+            "stated in examples": _precision(stated[examples], binary(labels)),
             "stated of genes": _precision(of_genes, known[np.diff(known.indptr) > 0]),
             "stated of genes below": _precision(of_genes, implied[np.diff(known.indptr) > 0]),
             "regulation": np.sign(index.links("regulates").sum(axis=1)),
@@ -151,6 +156,42 @@ def document_vectors(abstracts: Abstracts, idf: Floats) -> Matrix:
     return unit_rows(scale_columns(hide_columns(counts, idf > 0).log1p(), idf))
 
 
+def _read_statements(
+    index: Index, uncited: Matrix, cited: Matrix
+) -> tuple[Matrix, Matrix, Matrix, Floats]:
+    """By terms: the examples of `uncited` annotations; what those and the `cited` ones state; what
+    each gene's passages state; and how many documents state the term.
+    """
+    guessed, stated = [], []
+    of_genes, documents = empty(uncited.shape), np.zeros(uncited.shape[1])
+    for part, is_cited in index.by_part(np.diff(cited.indptr) > 0):
+        in_sentence = binary(_at_least(part.coverage, WHOLE) @ index.topic_terms)
+        in_document = binary(part.into_documents @ in_sentence)
+        central = _at_least(gene_shares(part.mentions @ part.into_documents.T), 0.4)
+        guessed.append(binary((central.T.tocsr() @ uncited).multiply(in_document)))
+        is_example = is_cited | (np.diff(guessed[-1].indptr) > 0)
+        stated.append(keep_cells(in_document, is_example[row_of_cells(in_document)]))
+        of_genes = binary(of_genes + part.mentions @ in_sentence)
+        documents += cells_per_column(in_document)
+    return vstack(guessed, format="csr"), vstack(stated, format="csr"), of_genes, documents
+
+
+def choose_examples(labels: Matrix, ids: pa.Array) -> Bools:
+    """Each abstract is compared with every example, so their number is bounded.
+
+    A few of each term's come first, then the cited ones, and then any.
+    """
+    chosen = np.diff(labels.indptr) > 0
+    if chosen.sum() > MAX_EXAMPLES:
+        document, chance = row_of_cells(labels), stable_hash(ids)
+        turn = np.where(chosen, FEW_EXAMPLES, np.inf)
+        np.minimum.at(
+            turn, document, place_in_group(labels.indices, chance[document], -labels.data)
+        )
+        chosen[np.lexsort((chance, -row_maxima(labels), turn))[MAX_EXAMPLES:]] = False
+    return chosen
+
+
 def _at_least(matrix: Matrix, least: float) -> Matrix:
     return binary(keep_cells(matrix, matrix.data >= least))
 
@@ -174,7 +215,7 @@ def _ridge_weights(vectors: Matrix, labels: Matrix) -> Matrix:
     vectors, labels = vectors[-RIDGE_EXAMPLES:], labels[-RIDGE_EXAMPLES:]
     taught = np.flatnonzero(labels.sum(axis=0) > 1)
     common = np.flatnonzero(cells_per_column(vectors) > 3)
-    parts = [count_pairs(taught[:0], taught[:0], (0, len(common)))]
+    parts = [empty((0, len(common)))]
     if len(taught):
         kernel = (vectors @ vectors.T).toarray()
         kernel[np.diag_indices_from(kernel)] += PENALTY
@@ -222,11 +263,11 @@ def _similar(embedding: Floats, annotated: Ints) -> Matrix:
 
 def nearest(likeness: Floats, most: int) -> Matrix:
     """Each row's largest values, less the next one, so that a near tie for last does not matter."""
-    top = largest_in_rows(likeness, most + 1)
-    floor = np.zeros(top.shape[0], np.float32)
-    full = np.diff(top.indptr) > most
-    floor[full] = top[full].data.reshape(-1, most + 1).min(axis=1)
-    return with_values(top, top.data - floor[row_of_cells(top)])
+    floor = np.zeros(len(likeness), np.float32)
+    if likeness.shape[1] > most:
+        floor = np.partition(likeness, -most - 1, axis=1)[:, -most - 1].clip(0)
+    row, column = np.divmod(np.flatnonzero(likeness > floor[:, None]), max(likeness.shape[1], 1))
+    return count_pairs(row, column, likeness.shape, likeness[row, column] - floor[row])
 
 
 def _best_topic(coverage: Matrix, topic_terms: Matrix) -> Matrix:

@@ -4,7 +4,6 @@ The network sees only the kinds of evidence in `candidates`, never a word, gene 
 of weights serves every organism. tools/train_curation.py fits it.
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,11 +11,12 @@ import numpy as np
 import pyarrow as pa
 from scipy.special import expit
 
-from medsift.core.arrays import Bools, Floats
+from medsift.core.arrays import Floats
+from medsift.core.progress import progress
 from medsift.core.saving import load_model, save_model
+from medsift.genes.abstracts import Abstracts
 from medsift.genes.curation.candidates import Candidates, Proposer
 from medsift.genes.curation.statements import rate_statements
-from medsift.genes.index import Abstracts
 from medsift.genes.sparse import place_in_group
 
 KIND, FORMAT = "curation network", 1
@@ -40,9 +40,11 @@ class Network:
     def predict(self, features: dict[str, Floats]) -> tuple[Floats, Floats]:
         """The chance that a curator who read the abstract would add the term, and that chance
         times how likely the abstract is to be read."""
-        values = np.array([features[name] for name in self.features], np.float32).T
+        values: Floats = np.array([features[name] for name in self.features], np.float32).T
         for layer in self.layers[:-1]:
-            values = np.maximum(values @ layer[:-1] + layer[-1], 0)
+            values = values @ layer[:-1]
+            values += layer[-1]
+            np.maximum(values, 0, out=values)
         support, attention = (values @ self.layers[-1][:-1] + self.layers[-1][-1]).T
         return expit(support), expit(support) * np.exp(attention)
 
@@ -56,12 +58,11 @@ class Network:
         return cls(parts.pop("features"), [parts[name] for name in sorted(parts)])
 
 
-def score_terms(
-    proposer: Proposer, network: Network, parts: Iterable[Abstracts], genes: Bools
-) -> pa.Table:
+def score_terms(proposer: Proposer, network: Network) -> pa.Table:
     """A row per gene and term, with its summed `rate` and the evidence of its best abstract."""
     pooled: list[pa.Table] = []
-    for abstracts in parts:
+    parts, genes = proposer.index.parts, np.ones(len(proposer.index.ids), bool)
+    for abstracts in progress(parts, "Suggesting", total=parts.count, unit="part"):
         batches = proposer.propose(abstracts, genes)
         rows = [rated(proposer, it, *network.predict(it.features)) for it in batches]
         table = pool(proposer, [with_statements(proposer, abstracts, rows)])

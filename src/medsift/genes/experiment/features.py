@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy.sparse import eye_array
+from scipy.sparse import csr_array, eye_array
 
-from medsift.core.arrays import Bools, Floats, Ints, find
+from medsift.core.arrays import Bools, Floats, Ints, find, offsets_of
+from medsift.core.hashing import HashTable
 from medsift.genes.counts import Counts, split_words
 from medsift.genes.sparse import (
     Matrix,
@@ -48,8 +49,9 @@ def merge_stems(words: Counts) -> Counts:
 
 def _count(tokens: Tokens, form: Ints, forms: pa.Array) -> Counts:
     """Count the words in each token's form. A stop word is skipped whatever its form."""
-    kept = np.asarray(split_words(tokens.words).value_lengths()).astype(bool)[tokens.word]
-    by_form = count_pairs(tokens.document[kept], form[kept], (len(tokens.ids), len(forms)))
+    kept = np.asarray(split_words(tokens.words).value_lengths(), np.float32).clip(max=1)
+    cells = kept.take(tokens.word), form, offsets_of(tokens.lengths).astype(np.int32)
+    by_form = csr_array(cells, (len(tokens.ids), len(forms)))  # A cell for each token.
     parts = split_words(forms)
     words = pc.dictionary_encode(parts.flatten())
     owner, word = np.asarray(parts.value_parent_indices()), np.asarray(words.indices)
@@ -71,23 +73,18 @@ def names_a_gene(terms: pa.Table, names: pa.Array) -> Bools:
     return np.bincount(named, minlength=len(terms)) > 0
 
 
-def count_terms(terms: pa.Table, occurrences: Iterable[pa.Table], documents: pa.Array) -> Counts:
+def count_terms(
+    terms: pa.Table, occurrences: Iterable[pa.RecordBatch], documents: pa.Array
+) -> Iterator[Counts]:
     """Documents by terms. Occurrences of other keys, or in other documents, are left out."""
-    columns = sorted_distinct(terms["term"])
-    terms = terms.sort_by("key")
-    keys, column_of_key = terms["key"].to_numpy(), find(terms["term"], columns)
-    cells = [np.empty((3, 0), np.int32)]
+    columns, keys = terms["term"].combine_chunks().dictionary_encode(), terms["key"].to_numpy()
+    known, column_of_key = HashTable(keys), np.asarray(columns.indices)
     for batch in occurrences:
-        order = np.argsort(batch["key"].to_numpy())  # Searches in order stay in the cache.
-        key, count = (batch[name].to_numpy()[order] for name in ("key", "count"))
-        row = find(batch["document"], documents)[order]
-        place = np.searchsorted(keys, key)
-        kept = (row >= 0) & (place < np.searchsorted(keys, key, "right"))
-        column = column_of_key[place[kept]]
-        cells.append(np.array([row[kept], column, count[kept]], np.int32))
-    row, column, count = np.concatenate(cells, axis=1)
-    matrix = count_pairs(row, column, (len(documents), len(columns)), count)
-    return Counts(documents, columns, matrix)
+        row, place = find(batch["document"], documents), known.find(batch["key"].to_numpy())
+        kept, shape = (row >= 0) & (place >= 0), (len(documents), len(columns.dictionary))
+        count = batch["count"].to_numpy()[kept]
+        matrix = count_pairs(row[kept], column_of_key[place[kept]], shape, count)
+        yield Counts(documents, columns.dictionary, matrix)
 
 
 def _bare(names: pa.Array) -> pa.Array:
@@ -104,7 +101,7 @@ def paper_weights(pooled: Matrix, links: Matrix, frequency: Floats | Ints) -> Ma
     is never positive, so the most specific features lie nearest to the absent ones.
     """
     documents = np.diff(links.indptr).astype(np.float32)
-    expected = frequency[pooled.indices] * (1 + documents[row_of_cells(pooled)])
+    expected = frequency.take(pooled.indices) * np.repeat(1 + documents, np.diff(pooled.indptr))
     return with_values(pooled, np.log((1 + pooled.data) / expected))
 
 
@@ -117,10 +114,13 @@ def gene_vectors(counts: Matrix, links: Matrix, visible: Bools, binary: bool = F
     return paper_weights(pooled, links, visible.astype(np.float32) @ counts)
 
 
-def vocabulary_table(found: Counts, links: Counts) -> pa.Table:
-    """The features that some gene has, with their counts in the whole corpus."""
+def vocabulary_table(found: Counts, links: Counts, first: int) -> pa.Table:
+    """The features that some gene has, with their counts in the whole corpus.
+
+    `first` is the number of this block's first feature.
+    """
     columns = {
-        "feature": np.arange(len(found.columns), dtype=np.int32),
+        "feature": first + np.arange(len(found.columns), dtype=np.int32),
         "name": found.columns,
         "frequency": found.matrix.sum(axis=0, dtype=np.int64),
         "documents": cells_per_column(found.matrix),
@@ -128,13 +128,13 @@ def vocabulary_table(found: Counts, links: Counts) -> pa.Table:
     return pa.table(columns).filter(links.matrix.sum(axis=0) @ found.matrix > 0)
 
 
-def matrix_tables(found: Counts, links: Counts, binary: bool) -> Iterator[pa.Table]:
+def matrix_tables(found: Counts, links: Counts, first: int, binary: bool) -> Iterator[pa.Table]:
     """The gene matrix as rows of gene, feature, count and weight, some genes at a time."""
     frequency = found.matrix.sum(axis=0, dtype=np.int64)
-    for first in range(0, len(links.rows), GENES_AT_ONCE):
-        some = slice(first, first + GENES_AT_ONCE)
+    for start in range(0, len(links.rows), GENES_AT_ONCE):
+        some = slice(start, start + GENES_AT_ONCE)
         pooled = (links.matrix[some] @ found.matrix).tocsc().tocsr()  # Sorts in linear time.
         weights = pooled if binary else paper_weights(pooled, links.matrix[some], frequency)
         gene = pa.DictionaryArray.from_arrays(row_of_cells(pooled), links.rows[some])
-        columns = [gene, pooled.indices, pooled.data.astype(np.int32), weights.data]
+        columns = [gene, first + pooled.indices, pooled.data.astype(np.int32), weights.data]
         yield pa.table(columns, schema=MATRIX_SCHEMA)

@@ -1,10 +1,12 @@
 """The paper's classifier: a linear SVM with SVM-light's defaults.
 
-All the SVMs of one feature set read their kernel from one Gram matrix.
+All the SVMs of one feature set read their kernel from one Gram matrix. That matrix and the scores
+are both sums over the features, so only one block of features is in memory at a time.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -12,26 +14,36 @@ from scipy.linalg.blas import ssyrk
 from sklearn import config_context
 from sklearn.svm import SVC
 
-from medsift.core.arrays import Bools, Floats, Ints
+from medsift.core.arrays import Bools, Floats, Ints, find
 from medsift.genes.classes import Task
 from medsift.genes.experiment.features import gene_vectors
 from medsift.genes.experiment.protocols import Experiment
+from medsift.genes.parts import Parts
 from medsift.genes.sparse import (
     Matrix,
     cells_per_column,
     document_frequency,
+    empty,
     hide_columns,
     row_of_cells,
     tasks_at_once,
 )
 
-DENSE_SHARE = 0.04  # A feature that more genes have is cheaper to multiply as a dense column.
-BLOCK = 512
+DENSE_SHARE = 0.15  # A feature that more genes have is cheaper to multiply as a dense column.
+BLOCK, DENSE_COLUMNS = 128, 1024
+
+
+class _Block(NamedTuple):
+    """Some features, as the training abstracts show them."""
+
+    counts: Matrix  # Documents by features.
+    spread: Ints  # Per feature: the documents that have it.
+    vectors: Matrix  # Genes by features.
 
 
 @dataclass(frozen=True)
 class PaperModel:
-    counts: Matrix  # Documents by features.
+    counts: Parts[Matrix]  # Documents by features, in blocks of features.
     links: Matrix  # Genes by documents.
     min_docs: list[int]
     binary: bool = False
@@ -39,45 +51,59 @@ class PaperModel:
     def __call__(
         self, tasks: list[Task], training: Bools, tests: list[Bools]
     ) -> Iterator[tuple[int, list[Floats]]]:
-        trained = np.unique(np.concatenate([task.genes for task in tasks]))
-        everyone = gene_vectors(self.counts, self.links, training, self.binary)
-        vectors = everyone[trained]
-        fits = list(self._fit(tasks, trained, vectors, document_frequency(self.counts, training)))
-        targets = [
-            everyone
-            if np.array_equal(test, training)
-            else gene_vectors(self.counts, self.links, test, self.binary)
-            for test in tests
-        ]
-        for min_docs, used, duals, biases in fits:
-            support = hide_columns(vectors, used)
-            yield min_docs, [_decide(target, support, duals) + biases for target in targets]
+        def vectors(counts: Matrix, visible: Bools) -> Matrix:
+            return gene_vectors(counts, self.links, visible, self.binary)
 
-    def _fit(
-        self, tasks: list[Task], trained: Ints, vectors: Matrix, spread: Ints
-    ) -> Iterator[tuple[int, Bools, Floats, Floats]]:
-        """A `min_docs` of 1 only adds a few products to each kernel: those of single documents."""
+        blocks = self.counts.map(
+            lambda it: _Block(it, document_frequency(it, training), vectors(it, training))
+        )
+        trained = np.unique(np.concatenate([task.genes for task in tasks]))
+        trained = trained[np.argsort(-np.diff(self.links.indptr)[trained], kind="stable")]
         levels = sorted(set(self.min_docs), reverse=True)
-        shared = spread >= 2
-        gram = gram_matrix(hide_columns(vectors, shared)) if shared.any() else None
-        single = hide_columns(vectors, ~shared & (1 in levels))
-        extra = single @ single.T
-        duals = np.zeros((len(levels), len(trained), len(tasks)), np.float32)
-        biases = np.zeros((len(levels), len(tasks)))
-        for number, task in enumerate(tasks):
-            rows = np.searchsorted(trained, task.genes)
-            kernel = np.zeros((len(rows), len(rows))) if gram is None else _part_of(gram, rows)
+        duals, biases = _fit(tasks, trained, blocks, levels)
+        scores = np.zeros((len(levels), len(tests), self.links.shape[0], len(tasks)))
+        for block in blocks:
+            support = block.vectors[trained]
+            targets = [
+                block.vectors if np.array_equal(test, training) else vectors(block.counts, test)
+                for test in tests
+            ]
             for level, min_docs in enumerate(levels):
-                if min_docs == 1:
-                    added = extra[rows][:, rows]
-                    kernel[row_of_cells(added), added.indices] += added.data
-                duals[level, rows, number], biases[level, number] = fit_svm(kernel, task.labels)
+                used = hide_columns(support, block.spread >= min_docs)
+                scores[level] += [_decide(target, used, duals[level]) for target in targets]
         for level, min_docs in enumerate(levels):
-            yield min_docs, spread >= min_docs, duals[level], biases[level]
+            yield min_docs, list(scores[level] + biases[level])
+
+
+def _fit(
+    tasks: list[Task], trained: Ints, blocks: Parts[_Block], levels: list[int]
+) -> tuple[Floats, Floats]:
+    """A `min_docs` of 1 only adds a few products to each kernel: those of single documents."""
+    gram = np.zeros((len(trained), len(trained)), np.float32)
+    extra = empty((len(trained), len(trained)))
+    for block in blocks:
+        vectors, shared = block.vectors[trained], block.spread >= 2
+        if shared.any():
+            add_products(gram, vectors, shared)
+        single = hide_columns(vectors, ~shared & (1 in levels))
+        extra = extra + single @ single.T
+    if is_filled := gram.diagonal().any():  # It stays empty for `pmids`.
+        mirror(gram)
+    duals = np.zeros((len(levels), len(trained), len(tasks)), np.float32)
+    biases = np.zeros((len(levels), len(tasks)))
+    for number, task in enumerate(tasks):
+        rows = find(task.genes, trained)
+        kernel = _part_of(gram, rows) if is_filled else np.zeros((len(rows), len(rows)))
+        for level, min_docs in enumerate(levels):
+            if min_docs == 1:
+                added = extra[rows][:, rows]
+                kernel[row_of_cells(added), added.indices] += added.data
+            duals[level, rows, number], biases[level, number] = fit_svm(kernel, task.labels)
+    return duals, biases
 
 
 def run_paper_model(
-    experiment: Experiment, model: str, counts: Matrix, min_docs: list[int]
+    experiment: Experiment, model: str, counts: Parts[Matrix], min_docs: list[int]
 ) -> Iterator[pa.Table]:
     if model != "words":  # One of the paper's models is enough to show what the controls cost.
         protocols = [it for it in experiment.protocols if it in ("paper", "disjoint")]
@@ -93,22 +119,23 @@ def _decide(targets: Matrix, support: Matrix, duals: Floats) -> Floats:
     return np.hstack([targets @ (support.T @ duals[:, at : at + step]) for at in firsts])
 
 
-def gram_matrix(vectors: Matrix) -> Floats:
-    """The inner product of every two vectors."""
-    gram = np.zeros((vectors.shape[0], vectors.shape[0]), np.float32)
+def add_products(gram: Floats, vectors: Matrix, used: Bools) -> None:
+    """Add the inner products of the vectors' used features to the lower triangle.
+
+    A product costs as much as the later vector has features, so the longest should come first.
+    """
     common = cells_per_column(vectors) > DENSE_SHARE * len(gram)
-    dense, rare = vectors[:, np.flatnonzero(common)].tocsc(), vectors[:, np.flatnonzero(~common)]
+    dense, rare = vectors[:, used & common].tocsc(), vectors[:, used & ~common]
     for first in range(0, len(gram), BLOCK):
-        stop = first + BLOCK
-        gram[first:stop, :stop] = (rare[first:stop] @ rare[:stop].T).toarray()
-    for first in range(0, dense.shape[1], 2 * BLOCK):
-        block = dense[:, first : first + 2 * BLOCK].toarray()
+        present = np.flatnonzero(cells_per_column(rare[first : first + BLOCK]))
+        later = rare[first:][:, present]
+        gram[first:, first : first + BLOCK] += later @ later[:BLOCK].T.toarray(order="C")
+    for first in range(0, dense.shape[1], DENSE_COLUMNS):
+        block = dense[:, first : first + DENSE_COLUMNS].toarray()
         ssyrk(1.0, block, beta=1.0, c=gram.T, overwrite_c=True)
-    _mirror(gram)
-    return gram
 
 
-def _mirror(gram: Floats) -> None:
+def mirror(gram: Floats) -> None:
     """Copy the lower triangle over the upper one."""
     for first in range(0, len(gram), BLOCK):
         rows = slice(first, first + BLOCK)
