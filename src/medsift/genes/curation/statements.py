@@ -8,14 +8,16 @@ few likely suggestions are read in this way.
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import dropwhile
+from itertools import dropwhile, pairwise
 from math import prod
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from medsift.core.arrays import Floats, Ints
-from medsift.genes.index import Abstracts, Index
+from medsift.genes.abstracts import Abstracts
+from medsift.genes.index import Index
 from medsift.genes.vocabulary import stems_of
 from medsift.text.atoms import symbol_spellings
 from medsift.text.stop_words import STOP_WORDS
@@ -56,8 +58,11 @@ _CLAIMS = {
 _DOUBT = re.compile(
     r"\b(?:not|no|neither|nor|independent(?:ly)?|dispensable|unlike(?:ly)?|without|rather|whether"
     r"|unclear|unknown|little|hypothesi\w+|investigated?|examined?|explored?"
-    r"|fail\w* to|prevent\w*|respectively|w(?:as|ere) (?:determined|assessed|analy[sz]ed)"
+    r"|fail\w* to|prevent\w*"
     r"|to (?:determine|test|study|understand))\b"
+)
+_UNSETTLED = re.compile(  # Wherever it stands in the sentence.
+    r"\b(?:w(?:as|ere) (?:determined|assessed|analy[sz]ed|evaluated|measured)|respectively)\b"
 )
 _HEDGE = re.compile(
     r"\b(?:may|might|could|possibl[ey]|probabl[ey]|putative|predicted|potential(?:ly)?|likely"
@@ -72,12 +77,40 @@ _HAS = re.compile(
     r"(?:\b(?:is|are|as|encodes?)|^,) (?:an?|the)\b(?: \w+){0,3}$|\bare$"
     r"|\b(?:ha[sd]|have|exhibit\w*|display\w*|possess\w*|show(?:s|ed))(?: \w+){0,2}$"
 )
+_OTHERS_PLACE = re.compile(  # As in "X directs the localization of receptors to".
+    r"\b(?:locali[sz]ation|targeting|accumulation|recruitment) of (?!both|it\b|this|the protein)"
+)
+_PRODUCTION = re.compile(r"(?:gene )?(?:expression|induction|transcription|promoter|mrna)\b")
+_ITS_GENE = re.compile(r"gene (?:expression|induction|transcription)\b")
+_ACTS_ON = re.compile(
+    r"\b(?:involved in|required for|(?:regulat|induc|activat|increas|reduc)es)(?: \w+){0,3}$"
+)
+_NEXT_VERB = re.compile(r"and (?:is|locali[sz]es|binds|\w+ates)\b")
+_JOINERS, _BREAKS = {"and", "or", ",", "nor"}, {";", ":", "but", "whereas", "while"}
+_PREPOSITIONS = {"of", "to", "in", "with", "from", "for", "at", "on", "into"}
 _IN_LIST = {GENE, OTHER, "and", "or", ",", "(", ")"}
 _NEW_CLAUSE = {"whereas", "while", "but", "although", "where", "when", "its", "their", "whose"}
 # What may follow a term without making it the mere modifier of another noun.
 _AFTER = re.compile(
     r"\W|.*(?:ed|ing|ly)$|(?:activity|pathways?|process(?:es)?|proteins?|responses?|stress)$"
+    r"|(?:requires|depends|involves|occurs)$"
 )
+
+
+class Phrase(NamedTuple):
+    """A term's name or synonym."""
+
+    stems: list[str]  # With the head last: "response to heat" is held as "heat response".
+    distinct: set[str]
+    has_list: bool
+
+    @classmethod
+    def of(cls, words: list[str], stem: dict[str, str]) -> "Phrase":
+        turn = next((at for at, word in enumerate(words) if word in _PREPOSITIONS), 0)
+        stems = [stem[it] for it in words[turn:] + words[:turn] if it not in _FILLER]
+        if turn or len(stems) > MAX_GAP:  # Authors do not repeat the words of a long name.
+            stems = list(dict.fromkeys(stems))
+        return cls(stems, set(stems), not (_JOINERS | _BREAKS).isdisjoint(words))
 
 
 def rate_statements(index: Index, abstracts: Abstracts, mention: Ints, term: Ints) -> Floats:
@@ -93,7 +126,7 @@ def rate_statements(index: Index, abstracts: Abstracts, mention: Ints, term: Int
     words = list({word for texts in (sentences, *names) for text in texts for word in text})
     stem = dict(zip(words, stems_of(pa.array(words, pa.string())).to_pylist(), strict=True))
     stems = [[stem[word] for word in sentence] for sentence in sentences]
-    phrases = [[{stem[it] for it in name if it not in _FILLER} for name in own] for own in names]
+    phrases = [[Phrase.of(name, stem) for name in own] for own in names]
     rates = (
         rate_statement(sentences[at], stems[at], phrases[number], terms[number]["aspect"])
         for at, number in zip(which, of_term, strict=True)
@@ -101,32 +134,56 @@ def rate_statements(index: Index, abstracts: Abstracts, mention: Ints, term: Int
     return np.fromiter(rates, np.float32, len(which)) * _trust(index, abstracts, mention)
 
 
-def rate_statement(
-    words: list[str], stems: list[str], phrases: list[set[str]], aspect: str
-) -> float:
-    """`phrases` are the stems of the term's name, and then of each synonym."""
-    best, present = 0.0, set(stems)
+def rate_statement(words: list[str], stems: list[str], phrases: list[Phrase], aspect: str) -> float:
+    """`phrases` are the term's name, and then each synonym."""
+    best, present, name = 0.0, set(stems), phrases[0].distinct
     genes = [at for at, word in enumerate(words) if word == GENE]
     for number, phrase in enumerate(phrases):
-        if phrase and phrase <= present:
-            is_close = len(phrase) > 1 and phrase & phrases[0] and not phrase < phrases[0]
+        if (own := phrase.distinct) and own <= present:
+            is_close = len(own) > 1 and own & name and not own < name
             worth = 1 if number == 0 else SYNONYM if is_close else LOOSE_SYNONYM
-            for first, stop in _windows(stems, phrase):
-                links = (_link(words, gene, first, stop, aspect) for gene in genes)
-                gaps = sum(it not in _FILLER for it in words[first:stop]) - len(phrase)
-                best = max(best, worth * 0.8 ** max(gaps, 0) * max(links, default=0))
+            for places in _places(stems, phrase):
+                if phrase.has_list or _is_one_phrase(words, stems, places, phrase):
+                    first, stop = places[0], places[-1] + 1
+                    links = (_link(words, gene, first, stop, aspect) for gene in genes)
+                    gaps = sum(it not in _FILLER for it in words[first:stop]) - len(places)
+                    best = max(best, worth * 0.8 ** max(gaps, 0) * max(links, default=0))
     return best
 
 
-def _windows(stems: list[str], phrase: set[str]) -> Iterator[tuple[int, int]]:
-    """The short stretches that hold every stem of the phrase."""
-    for first in (at for at, stem in enumerate(stems) if stem in phrase):
-        missing = set(phrase)
-        for at in range(first, min(first + len(phrase) + MAX_GAP, len(stems))):
-            missing.discard(stems[at])
-            if not missing:
-                yield first, at + 1
-                break
+def _places(stems: list[str], phrase: Phrase) -> Iterator[list[int]]:
+    """Where the phrase's stems stand, in each short stretch that holds them all."""
+    for first in (at for at, stem in enumerate(stems) if stem in phrase.distinct):
+        missing, places = list(phrase.stems), []
+        for at in range(first, min(first + len(missing) + MAX_GAP, len(stems))):
+            if stems[at] in missing:
+                missing.remove(stems[at])
+                places.append(at)
+        if not missing:
+            yield places
+
+
+def _is_one_phrase(words: list[str], stems: list[str], places: list[int], phrase: Phrase) -> bool:
+    """Whether the words at these places belong together.
+
+    Iron transport is in "iron and zinc transport", "iron uptake and transport" and "transport of
+    zinc and iron", but not in "zinc transport and iron storage" or "iron loss and zinc transport".
+    """
+    for left, right in pairwise(places):
+        gap = words[left + 1 : right]
+        if _BREAKS.intersection(gap):
+            return False
+        if _JOINERS.intersection(gap):
+            if _PREPOSITIONS.intersection(words[places[0] : right]):
+                continue
+            is_in_order = phrase.stems.index(stems[left]) <= phrase.stems.index(stems[right])
+            if not is_in_order or _JOINERS.isdisjoint((gap[0], gap[-1])):
+                return False
+    # In "calcium-binding protein of the S100 family" it is calcium that is bound.
+    first, second = places[0], places[0] + 1
+    is_inverted = len(places) > 1 and stems[first] == phrase.stems[-1] != phrase.stems[0]
+    is_compound = first > 0 and words[first].endswith("ing") and words[first - 1] not in _FILLER
+    return not (is_inverted and is_compound and words[second] not in _PREPOSITIONS)
 
 
 def _link(words: list[str], gene: int, first: int, stop: int, aspect: str) -> float:
@@ -138,25 +195,38 @@ def _link(words: list[str], gene: int, first: int, stop: int, aspect: str) -> fl
     # Genes that are listed together with this one, or are its other names, are no rivals.
     beyond_list = list(dropwhile(_IN_LIST.__contains__, between if gene < first else between[::-1]))
     following = words[stop] if stop < len(words) else "."
+    is_far_behind = gene >= stop and len(between) > 2  # The gene is seldom the subject then.
     faults = [
         (aspect in _CLAIMS and not _CLAIMS[aspect].search(clause), NO_CLAIM),
-        (aspect == "C" and not _is_place(words, first, stop), NO_CLAIM),
+        (aspect == "C" and not _is_place(words, gene, first, stop), NO_CLAIM),
         (aspect == "F" and not _is_own_function(words, gene, first, stop), NO_CLAIM),
         (aspect != "P" and _ALTERED.search(clause), RIVAL),
         (OTHER in beyond_list or ";" in between, RIVAL),
-        (gene >= stop and len(between) > 2, HEDGE),  # The gene is seldom the subject then.
+        (_is_acted_on(words, gene, first, stop), RIVAL),
+        (is_far_behind, RIVAL if aspect == "C" else HEDGE),
         (any(word in _NEW_CLAUSE for word in beyond_list), HEDGE),
         (following not in STOP_WORDS and not _AFTER.match(following), MODIFIER),
-        (_DOUBT.search(lead), DOUBT),
+        (_DOUBT.search(lead) or _UNSETTLED.search(" ".join(words)), DOUBT),
         (_HEDGE.search(lead), HEDGE),
     ]
     fade = 0.5 ** (max(len(between) - NEAR, 0) / FADE)
     return float(fade * prod(factor for applies, factor in faults if applies))
 
 
-def _is_place(words: list[str], first: int, stop: int) -> bool:
+def _is_acted_on(words: list[str], gene: int, first: int, stop: int) -> bool:
+    """As in "acetylation induces X", "X gene expression" or "Y is a kinase for X and binds"."""
+    after = " ".join(it for it in words[gene + 1 : gene + 7] if it not in (GENE, "(", ")"))
+    if gene >= stop:
+        return bool(_PRODUCTION.match(after) or _ACTS_ON.search(" ".join(words[stop:gene])))
+    is_object = gene > 0 and words[gene - 1] in _PREPOSITIONS
+    return gene < first and bool((is_object and _NEXT_VERB.match(after)) or _ITS_GENE.match(after))
+
+
+def _is_place(words: list[str], gene: int, first: int, stop: int) -> bool:
     """As in "in the nucleus", "part of the exocyst" or "nucleus-localized"."""
     before, after = " ".join(words[max(first - 6, 0) : first]), " ".join(words[stop : stop + 1])
+    if _OTHERS_PLACE.search(" ".join(words[gene + 1 : first])):
+        return False
     return bool(_PLACE.search(before)) or after.startswith(("locali", "associated"))
 
 
@@ -165,6 +235,8 @@ def _is_own_function(words: list[str], gene: int, first: int, stop: int) -> bool
     if gene >= first:
         return gene >= stop and words[stop:gene] in (["of"], ["activity", "of"])
     between = [word for word in words[gene + 1 : first] if word not in (GENE, OTHER, "(", ")")]
+    if words[stop - 1] in ("activating", "activated"):  # These stem as "activity" does.
+        return False
     if words[first] in ("bind", "binds", "bound", "interacts"):
         return len(between) < NEAR
     return bool(_HAS.search(" ".join(between)))
