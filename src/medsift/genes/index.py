@@ -15,7 +15,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
-from scipy.sparse import eye_array, vstack
+from scipy.sparse import vstack
 
 from medsift.core.arrays import Bools, Ints, among, find, offsets_of
 from medsift.core.saving import SavedModel, save_model
@@ -120,21 +120,6 @@ class Index:
     @cached_property
     def ontology(self) -> Ontology:
         return Ontology(self.terms)
-
-    @cached_property
-    def ancestors(self) -> Matrix:
-        """Terms by terms: each term's ancestors, and itself."""
-        reach = self.links("parents") + eye_array(len(self.terms), dtype=np.float32, format="csr")
-        while (further := binary(reach @ reach)).nnz > reach.nnz:
-            reach = further
-        return further.sorted_indices()
-
-    def links(self, relation: str) -> Matrix:
-        """Terms by terms: each term's `parents`, or those that it `regulates`."""
-        targets = self.terms[relation].combine_chunks()
-        target = find(targets.flatten(), self.terms["term"])
-        source = np.asarray(targets.value_parent_indices())[target >= 0]
-        return count_pairs(source, target[target >= 0], (len(targets), len(targets)))
 
     @cached_property
     def topic_terms(self) -> Matrix:

@@ -67,7 +67,7 @@ class GeneSpace:
         everything = np.ones(len(index.documents), bool)
         weighting = Weighting.fit(index, everything)
         profiles = Profiles.of(index, everything, weighting)
-        shares = profiles.topics @ index.topic_terms @ index.ancestors
+        shares = profiles.topics @ index.topic_terms @ index.ontology.closure
         terms = keep_cells(shares, shares.data > MIN_TERM_SHARE).sqrt()
         terms = unit_rows(
             scale_columns(terms, (unit_rows(terms).mean(axis=0) + COMMON_TERM) ** -0.5)

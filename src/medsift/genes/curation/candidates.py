@@ -103,8 +103,8 @@ class Proposer:
         self.topic_pairs = pairs[:, self.used]
         self.name_shares = index.topic_shares[names][:, self.used]
         self.name_rarity = self.topic_rarity[names]
-        self.parents = index.links("parents")
-        self.above = index.ancestors - eye_array(len(names), dtype=np.float32)
+        self.parents = index.ontology.links("parents")
+        self.above = index.ontology.closure - eye_array(len(names), dtype=np.float32)
         # Only terms with examples get dense columns, in the order of their aspects.
         taught = np.flatnonzero(cells_per_column(precedents.example_terms))
         self.taught = taught[np.argsort(precedents.aspect[taught], kind="stable")]

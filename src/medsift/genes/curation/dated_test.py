@@ -136,6 +136,7 @@ def split_at(
         before["id"].to_numpy(), before["term"].to_numpy(), (len(ids), len(index.terms))
     )
     is_new = (
-        values_at(known @ index.ancestors, after["id"].to_numpy(), after["term"].to_numpy()) == 0
+        values_at(known @ index.ontology.closure, after["id"].to_numpy(), after["term"].to_numpy())
+        == 0
     )
     return earlier, after.filter(is_new).select(["id", "gene", "term", "aspect", "pmid"])

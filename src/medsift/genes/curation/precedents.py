@@ -72,7 +72,7 @@ class Precedents:
         gene, term = rows["gene"].to_numpy(), rows["term"].to_numpy()
         shape = (len(index.ids), size)
         known = binary(count_pairs(gene[gene >= 0], term[gene >= 0], shape))
-        implied = binary(known @ index.ancestors)
+        implied = binary(known @ index.ontology.closure)
 
         citing, pmids = (
             np.asarray(pc.list_parent_indices(rows["pmids"])),
@@ -106,13 +106,13 @@ class Precedents:
             "latest examples": np.log((3 * latest + 1) / (labels.sum(axis=0) + 1)) * is_dated,
             "examples": np.log1p(labels.sum(axis=0) * 10_000 / (labels.sum() + 1000)),
             "annotations": np.log1p(direct * scale),
-            "annotations below": np.log1p(direct @ index.ancestors * scale),
+            "annotations below": np.log1p(direct @ index.ontology.closure * scale),
             "stated": np.log(documents_stating / max(len(ids), 1) + 1e-4),
             "stated in examples": _precision(stated[examples], binary(labels)),
             "stated of genes": _precision(of_genes, known[np.diff(known.indptr) > 0]),
             "stated of genes below": _precision(of_genes, implied[np.diff(known.indptr) > 0]),
-            "regulation": np.sign(index.links("regulates").sum(axis=1)),
-            "depth": np.log(index.ancestors.sum(axis=1)),
+            "regulation": np.sign(index.ontology.links("regulates").sum(axis=1)),
+            "depth": np.log(index.ontology.closure.sum(axis=1)),
         }
         return cls(
             aspect=aspect,
@@ -233,10 +233,10 @@ def _of_gene_and_term(
 ) -> dict[str, Matrix]:
     together = scale_rows((known.T @ known).tocsr(), 1 / (cells_per_column(known) + 3))
     each = scale_rows(known, 1 / np.sqrt(np.maximum(known.sum(axis=1), 1)))
-    families, parents = index.families[1], index.links("parents")
+    families, parents = index.families[1], index.ontology.links("parents")
     annotated = np.flatnonzero(np.diff(known.indptr))
     relatives = families @ (families.T @ np.sign(known.sum(axis=1)))
-    regulates = index.links("regulates")
+    regulates = index.ontology.links("regulates")
     found = {
         "annotated": known,
         "companions": each @ top_of_rows(together, COMPANIONS),

@@ -32,7 +32,7 @@ def make_queue(
 ) -> pa.Table:
     """Each gene's best terms, likeliest first. `earlier` is an older queue."""
     labels = numbered(index, annotations)
-    denied = _marks(index, annotations.filter(annotations["negated"])) @ index.ancestors.T
+    denied = _marks(index, annotations.filter(annotations["negated"])) @ index.ontology.closure.T
     rejected, accepted = (
         _marks(index, decisions.filter(pc.equal(decisions["decision"], decision)))
         for decision in ("reject", "accept")
@@ -65,7 +65,7 @@ def rank_terms(index: Index, scored: pa.Table) -> Ints:
     order = np.lexsort((place, group))
     counts = place[order]
     row, better = np.repeat(order, counts), order[ranges(np.arange(len(order)) - counts, counts)]
-    implies = values_at(index.ancestors, term[better], term[row]) > 0
+    implies = values_at(index.ontology.closure, term[better], term[row]) > 0
     is_implied = np.bincount(row[implies], minlength=len(order)) > 0
     return np.where(is_implied, 0, place_in_group(group, place, is_implied) + 1)
 
@@ -124,9 +124,11 @@ def _existing(index: Index, rows: pa.Table, labels: pa.Table) -> tuple[pa.Array,
     label, row = ranges(bounds[gene], np.diff(bounds)[gene]), owners(np.diff(bounds)[gene])
     suggested, annotated = rows["term"].to_numpy()[row], labels["term"].to_numpy()[label]
 
-    regulates = index.links("regulates")
-    is_regulation = binary(index.ancestors @ regulates + regulates.T + regulates @ regulates.T)
-    nearness = 4 * index.ancestors + 2 * is_regulation + index.links("parents").T
+    regulates = index.ontology.links("regulates")
+    is_regulation = binary(
+        index.ontology.closure @ regulates + regulates.T + regulates @ regulates.T
+    )
+    nearness = 4 * index.ontology.closure + 2 * is_regulation + index.ontology.links("parents").T
     near = values_at(nearness, annotated, suggested)
     order = np.flatnonzero(near)[np.argsort(-near[near > 0], kind="stable")]
     place = find(np.arange(len(rows)), row[order])
