@@ -1,6 +1,6 @@
 # What tools/make_example.py writes its abstracts from. "long form = SHORT" is an acronym.
 # The GO ids and names are real; the definitions are paraphrased.
-# No gene is annotated to the `specific` terms, which leaves them to be suggested.
+# A gene gets a `specific` term only if its first abstract states it. The rest are left to be suggested.
 topics:
   - class: [GO:0007049, cell cycle, The ordered events by which a cell copies its genome and divides.]
     children:

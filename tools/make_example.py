@@ -5,6 +5,7 @@ Each gene has a topic, and its abstracts draw on that topic's phrases more often
 
 import gzip
 import random
+import re
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
@@ -81,8 +82,15 @@ def article(rng, pmid, gene, partner):
     )
 
 
-def annotation(rng, gene, pmid):
-    term = rng.choice(gene.topic["children"])[0]
+def annotation(rng, gene, pmid, text):
+    """As a curator would, take a specific term if the paper says it of the gene."""
+    sentences = [it for it in re.split(r"[.<]", text) if gene.symbol in it]
+    said = (
+        term
+        for term, name in gene.topic["specific"]
+        if any(name.replace(" ion ", " ") in it for it in sentences)
+    )
+    term = next(said, rng.choice(gene.topic["children"])[0])
     evidence = rng.choice(["IDA", "IMP", "IGI"] * 4 + ["IEA"])
     subject = ["EXAMPLE", gene.id, gene.symbol, "involved_in", term, f"PMID:{pmid}", evidence]
     details = ["", "P", "", gene.alias, "protein", "taxon:32644", "20240101", "EXAMPLE", "", ""]
@@ -113,7 +121,9 @@ def main():
     names = [f"{gene.id}\t{gene.symbol}\t{gene.alias}" for gene in genes]
     write("genes.tsv", ["gene\tsymbol\taliases", *names])
     # The last genes stay unannotated, so that there is something to suggest.
-    labels = [annotation(rng, gene, pmid) for pmid, gene in enumerate(genes[:-20], FIRST_PMID)]
+    labels = [
+        annotation(rng, gene, FIRST_PMID + at, articles[at]) for at, gene in enumerate(genes[:-20])
+    ]
     write("labels.gaf", ["!gaf-version: 2.2", "!Made up: none of these genes exists.", *labels])
     terms = ["format-version: 1.2", *stanza(ROOT)]
     for topic in TOPICS:
