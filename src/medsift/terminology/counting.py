@@ -174,6 +174,7 @@ class _Passes:
                 kinds.append(found.kinds)
                 append(database, "nesting", found.nesting)
             nesting = database.sql(NESTED).to_arrow_table()
+        examples.sentences = examples.sentences.combine_chunks()  # Or each `take` would.
         for name in ("nested", "longer_terms"):
             counts[name] = np.zeros(len(names), np.int64)
             counts[name][nesting["shorter"].to_numpy()] = nesting[name].to_numpy()

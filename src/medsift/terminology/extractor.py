@@ -1,7 +1,7 @@
 """`TermExtractor`: from a corpus's candidates to its ranked terms and their spans."""
 
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -76,11 +76,15 @@ class TermExtractor:
             counted = count_terms(
                 shards, self.settings, thesaurus, background, tally, workers, scratch
             )
-        self._rank(counted, thesaurus, background, workers)
-        kinds, self.acronyms_ = counted.kinds, counted.acronyms
-        del counted
-        if placer:
-            self._place(placer.result(), thesaurus, kinds)
+            listed, scores = _rank(counted, background, workers)
+            # The model takes a millisecond a term, so it places only the best that MeSH lacks.
+            rows = np.flatnonzero(counted.terms["concept"].to_numpy()[listed] < 0)
+            rows = rows[: self.settings.placed]
+            broader = placer and pool.submit(_place, placer, counted, listed[rows])
+            self.terms_ = _table(counted, listed, scores, thesaurus)
+        if broader:
+            self.terms_ = _with_parents(self.terms_, rows, broader.result(), thesaurus)
+        self.keys_, self.acronyms_ = _keys(counted, listed), counted.acronyms
         return self
 
     def spans(self, shard: Shard, nested: bool = False) -> pa.Table:
@@ -109,52 +113,57 @@ class TermExtractor:
         extractor.keys_ = parts["keys"]
         return extractor
 
-    def _rank(
-        self, counted: Counted, mesh: Thesaurus, background: Background, workers: int
-    ) -> None:
-        def score(rows: Ints) -> Floats:
-            return score_terms(counted.terms.take(rows), counted.documents, background)
 
-        listed = np.flatnonzero(counted.terms["is_listed"].to_numpy())
-        parts = np.array_split(listed, len(listed) // TERMS_AT_ONCE + 1)
-        scores = np.concatenate(list(map_in_threads(score, parts, workers)))
-        ranked = pa.table({"score": scores, "term": counted.terms["term"].take(listed)})
-        order = np.asarray(
-            pc.sort_indices(ranked, [("score", "descending"), ("term", "ascending")])
-        )
-        listed = listed[order]
+def _rank(counted: Counted, background: Background, workers: int) -> tuple[Ints, Floats]:
+    """The rows of the listed terms, best first, and their scores."""
 
-        names = [name for name in counted.terms.column_names if name in {*SCHEMA.names, "concept"}]
-        tables = counted.examples.of(listed), counted.terms.select(names).take(listed)
-        columns = {name: table[name] for table in tables for name in table.column_names}
-        columns |= _mesh_columns(tables[1], counted.selection.heads, mesh) | {
-            "score": scores[order]
-        }
-        schema = SCHEMA.with_metadata({"min_frequency": str(counted.min_frequency)})
-        self.terms_ = pa.table([columns[name] for name in SCHEMA.names], schema=schema)
+    def score(rows: Ints) -> Floats:
+        return score_terms(counted.terms.take(rows), counted.documents, background)
 
-        row = np.arange(len(counted.terms), dtype=np.int32) + len(listed)
-        row[listed] = np.arange(len(listed))
-        keys = counted.selection.keys
-        self.keys_ = keys.set_column(1, "row", [row[keys["row"].to_numpy()]])
+    listed = np.flatnonzero(counted.terms["is_listed"].to_numpy())
+    parts = np.array_split(listed, max(len(listed) // TERMS_AT_ONCE + 1, min(workers, len(listed))))
+    scores = np.concatenate(list(map_in_threads(score, parts, workers)))
+    ranked = pa.table({"score": scores, "term": counted.terms["term"].take(listed)})
+    order = np.asarray(pc.sort_indices(ranked, [("score", "descending"), ("term", "ascending")]))
+    return listed[order], scores[order]
 
-    def _place(self, placer: Placer, mesh: Thesaurus, kinds: pa.Table) -> None:
-        """The model takes a millisecond a term, so it places only the best that MeSH lacks."""
-        rows = np.flatnonzero(pc.equal(self.terms_["mesh"], ""))[: self.settings.placed]
-        names, examples = (
-            self.terms_[it].take(rows).combine_chunks() for it in ("term", "example")
-        )
-        broader = placer.broader(names, kinds, examples)
-        is_sure = np.asarray(pc.not_equal(broader, ""))
-        is_placed = np.bincount(rows[is_sure], minlength=len(self.terms_)) > 0
-        broader = broader.filter(is_sure)
-        first = pc.list_element(pc.split_pattern(broader, "|"), 0)
-        place = find(mesh.concepts["id"], first)
-        parents = mesh.concepts.filter(place >= 0)
-        types = parents["type"].take(find(first, parents["id"].combine_chunks())).combine_chunks()
-        for name, values in (("broader", broader), ("type", types)):
-            column = pc.replace_with_mask(self.terms_[name].combine_chunks(), is_placed, values)
-            self.terms_ = self.terms_.set_column(SCHEMA.get_field_index(name), name, column)
+
+def _table(counted: Counted, listed: Ints, scores: Floats, mesh: Thesaurus) -> pa.Table:
+    names = [name for name in counted.terms.column_names if name in {*SCHEMA.names, "concept"}]
+    tables = counted.examples.of(listed), counted.terms.select(names).take(listed)
+    columns = {name: table[name] for table in tables for name in table.column_names}
+    columns |= _mesh_columns(tables[1], counted.selection.heads, mesh) | {"score": scores}
+    schema = SCHEMA.with_metadata({"min_frequency": str(counted.min_frequency)})
+    return pa.table([columns[name] for name in SCHEMA.names], schema=schema)
+
+
+def _keys(counted: Counted, listed: Ints) -> pa.Table:
+    row = np.arange(len(counted.terms), dtype=np.int32) + len(listed)
+    row[listed] = np.arange(len(listed))
+    keys = counted.selection.keys
+    return keys.set_column(1, "row", [row[keys["row"].to_numpy()]])
+
+
+def _place(placer: Future[Placer], counted: Counted, rows: Ints) -> pa.StringArray:
+    columns = counted.terms["term"].take(rows), counted.examples.of(rows)["example"]
+    names, examples = map(in_one_piece, columns)
+    return placer.result().broader(names, counted.kinds, examples)
+
+
+def _with_parents(
+    terms: pa.Table, rows: Ints, broader: pa.StringArray, mesh: Thesaurus
+) -> pa.Table:
+    """Where the model is sure, its parents replace the term's ending, and give it its type."""
+    is_sure = np.asarray(pc.not_equal(broader, ""))
+    is_placed = np.bincount(rows[is_sure], minlength=len(terms)) > 0
+    broader = broader.filter(is_sure)
+    first = pc.list_element(pc.split_pattern(broader, "|"), 0)
+    parents = mesh.concepts.filter(find(mesh.concepts["id"], first) >= 0)
+    types = in_one_piece(parents["type"]).take(find(first, in_one_piece(parents["id"])))
+    for name, values in (("broader", broader), ("type", types)):
+        column = pc.replace_with_mask(in_one_piece(terms[name]), is_placed, values)
+        terms = terms.set_column(SCHEMA.get_field_index(name), name, column)
+    return terms
 
 
 def _mesh_columns(terms: pa.Table, heads: pa.Table, mesh: Thesaurus) -> dict[str, pa.ChunkedArray]:

@@ -15,8 +15,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from medsift.core.arrays import Bools, Floats, Ints, find, matches, offsets_of, rewrite
+from medsift.core.arrays import Bools, Floats, Ints, matches, offsets_of, rewrite
 from medsift.core.bundled import DATA
+from medsift.core.hashing import HashTable
+from medsift.text.keys import Keys
 from medsift.text.transliteration import transliterate
 
 BUNDLED = DATA / "word_vectors.parquet"
@@ -76,12 +78,13 @@ class WordVectors:
     def _rows(self, words: pa.StringArray) -> Ints:
         """Each word's place in the vocabulary, or else its singular's, or -1."""
         asked = pa.concat_arrays([words, pc.utf8_slice_codeunits(words, 0, -1)])
-        rows = np.full(len(asked) + 1, -1)
-        # Hashing the few words asked for is quicker than hashing the vocabulary.
-        rows[find(self.vocabulary, asked)] = np.arange(len(self.vocabulary))
-        own, singular = np.split(rows[find(asked, asked)], 2)
+        own, singular = np.split(self._keys.find(Keys.of(asked).value), 2)
         np.copyto(own, singular, where=(own < 0) & matches(words, "(?s)...s$"))
         return own
+
+    @cached_property
+    def _keys(self) -> HashTable:
+        return HashTable(Keys.of(self.vocabulary).value)
 
     def _neighbours(self, words: pa.StringArray) -> Iterator[tuple[Ints, Floats]]:
         """The nearest words in alphabetical and in rhyming order, with their weights.

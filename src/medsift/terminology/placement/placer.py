@@ -29,7 +29,7 @@ SCHEMA = pa.schema(
 )
 PARENTS = 5
 LIKELY = 0.35  # The probability that a parent needs to be listed as `broader`.
-TERMS_AT_ONCE = 100
+TERMS_AT_ONCE = 200
 
 
 @dataclass(frozen=True)
