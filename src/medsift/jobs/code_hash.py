@@ -43,9 +43,10 @@ def _needs(path: Path, package: Path) -> list[Path]:
 
 def _is_named(file: Path, module: Path, source: str) -> bool:
     """A bundled file counts by its name, and a folder of templates beside a module by its own."""
-    if file.is_relative_to(module.parent):
-        return f'"{file.relative_to(module.parent).parts[0]}"' in source
-    return file.parent.name == "data" and file.name in source
+    parts, depth = file.parts, len(module.parts) - 1  # Tuples, since paths compare slowly.
+    if parts[:depth] == module.parts[:depth]:
+        return f'"{parts[depth]}"' in source
+    return parts[-2] == "data" and parts[-1] in source
 
 
 @cache
