@@ -55,6 +55,19 @@ def test_scores_are_those_of_a_plain_linear_svm(seed, blocks):
             assert results[min_docs][0][:, number] == pytest.approx(expected, abs=5e-3)
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_a_refit_finds_libsvms_solution(seed):
+    """Some genes have the same abstracts, with the same label or not, and one has none."""
+    random = np.random.default_rng(seed)
+    labels, vectors = np.arange(120) % 2 == 0, random_counts(random, (120, 300), 0.1).astype(float)
+    vectors[labels, :40] *= 2
+    vectors[:6], vectors[20] = vectors[[10, 11, 12, 14, 15, 16]], 0
+    kernel, fewer = (it @ it.T for it in (vectors, vectors[:, :280]))
+    found = svm.refit_svm(kernel, labels, *svm.fit_svm(fewer, labels))
+    scores = [kernel @ duals + bias for duals, bias in (found, svm.fit_svm(kernel, labels))]
+    assert scores[0] == pytest.approx(scores[1], abs=2e-3)
+
+
 def test_genes_without_any_feature_all_score_alike():
     model = PaperModel(split(np.zeros((4, 0), "f")), csr_array(np.eye(4, dtype="f")), [1])
     everything = np.ones(4, bool)

@@ -32,12 +32,14 @@ MATRIX_SCHEMA = pa.schema(
 
 
 def count_words(tokens: Tokens) -> Counts:
-    return _count(tokens, tokens.word, tokens.words)
+    return _count(tokens, tokens.word, tokens.words, np.ones(len(tokens), np.float32))
 
 
 def count_lemmas(tokens: Tokens) -> Counts:
+    """A stop word is skipped whatever its lemma."""
     lemmas = lemmatise(tokens)
-    return _count(tokens, np.asarray(lemmas.indices), lemmas.dictionary)
+    counted = np.asarray(split_words(tokens.words).value_lengths(), np.float32).clip(max=1)
+    return _count(tokens, np.asarray(lemmas.indices), lemmas.dictionary, counted[tokens.word])
 
 
 def merge_stems(words: Counts) -> Counts:
@@ -47,10 +49,9 @@ def merge_stems(words: Counts) -> Counts:
     return Counts(words.rows, distinct, words.matrix @ merge)
 
 
-def _count(tokens: Tokens, form: Ints, forms: pa.Array) -> Counts:
-    """Count the words in each token's form. A stop word is skipped whatever its form."""
-    kept = np.asarray(split_words(tokens.words).value_lengths(), np.float32).clip(max=1)
-    cells = kept.take(tokens.word), form, offsets_of(tokens.lengths).astype(np.int32)
+def _count(tokens: Tokens, form: Ints, forms: pa.Array, weight: Floats) -> Counts:
+    """Count the words in each token's form."""
+    cells = weight, form, offsets_of(tokens.lengths).astype(np.int32)
     by_form = csr_array(cells, (len(tokens.ids), len(forms)))  # A cell for each token.
     parts = split_words(forms)
     words = pc.dictionary_encode(parts.flatten())

@@ -31,6 +31,8 @@ from medsift.genes.sparse import (
 
 DENSE_SHARE = 0.15  # A feature that more genes have is cheaper to multiply as a dense column.
 BLOCK, DENSE_COLUMNS = 128, 1024
+TOLERANCE, REFIT_STEPS = 0.001, 8
+JITTER = 1e-5  # Two genes with the same abstracts would make the equations singular.
 
 
 class _Block(NamedTuple):
@@ -91,14 +93,21 @@ def _fit(
         mirror(gram)
     duals = np.zeros((len(levels), len(trained), len(tasks)), np.float32)
     biases = np.zeros((len(levels), len(tasks)))
+    room = np.empty(max(len(task.genes) for task in tasks) ** 2)  # Fresh memory is slow to touch.
     for number, task in enumerate(tasks):
         rows = find(task.genes, trained)
-        kernel = _part_of(gram, rows) if is_filled else np.zeros((len(rows), len(rows)))
+        kernel = room[: len(rows) ** 2].reshape(len(rows), -1)
+        if is_filled:
+            _copy_part(gram, rows, kernel)
+        else:
+            kernel.fill(0)
+        fit = None
         for level, min_docs in enumerate(levels):
             if min_docs == 1:
                 added = extra[rows][:, rows]
                 kernel[row_of_cells(added), added.indices] += added.data
-            duals[level, rows, number], biases[level, number] = fit_svm(kernel, task.labels)
+            fit = (fit and refit_svm(kernel, task.labels, *fit)) or fit_svm(kernel, task.labels)
+            duals[level, rows, number], biases[level, number] = fit
     return duals, biases
 
 
@@ -143,17 +152,55 @@ def mirror(gram: Floats) -> None:
         gram[rows, rows] = np.tril(gram[rows, rows]) + np.tril(gram[rows, rows], -1).T
 
 
-def _part_of(gram: Floats, rows: Ints) -> Floats:
-    part = np.empty((len(rows), len(rows)))
+def _copy_part(gram: Floats, rows: Ints, part: Floats) -> None:
+    columns = rows.astype(np.intp)  # Or each `take` would convert them.
     for place, row in enumerate(rows.tolist()):
-        part[place] = gram[row].take(rows, mode="clip")  # Clipping is quicker than checking.
-    return part
+        part[place] = gram[row].take(columns, mode="clip")  # Clipping is quicker than checking.
 
 
 def fit_svm(kernel: Floats, labels: Bools) -> tuple[Floats, float]:
-    """The dual coefficients and the bias, with C = 1 / mean(<x, x>)."""
+    """The dual coefficients and the bias."""
     with config_context(assume_finite=True, skip_parameter_validation=True):
-        svm = SVC(C=1 / (kernel.diagonal().mean() or 1), kernel="precomputed").fit(kernel, labels)
+        svm = SVC(C=_cost(kernel), kernel="precomputed", tol=TOLERANCE).fit(kernel, labels)
     coefficients = np.zeros(len(labels))
     coefficients[svm.support_] = svm.dual_coef_[0]
     return coefficients, svm.intercept_[0]
+
+
+def refit_svm(
+    kernel: Floats, labels: Bools, near: Floats, bias: float
+) -> tuple[Floats, float] | None:
+    """The same SVM, from the solution for a similar kernel, which libsvm cannot start from.
+
+    Each step guesses which coefficients are at a bound, and solves for the others (the primal-dual
+    active set method). None if a few steps do not meet libsvm's own test of optimality.
+    """
+    cost, signs, scale = _cost(kernel), np.where(labels, 1.0, -1.0), abs(near).max()
+    duals, lengths = near * (cost / scale), kernel.diagonal() + JITTER / cost
+    outputs = kernel @ duals
+    for step in range(REFIT_STEPS):
+        sizes, shortfall = signs * duals, 1 - signs * (outputs + bias)
+        worst = np.maximum(shortfall * (sizes < cost), -shortfall * (sizes > 0)).max()
+        if step and worst < TOLERANCE / 2 and sizes.min() >= 0 and sizes.max() <= cost:
+            return duals, bias
+        wish = sizes + shortfall / lengths
+        is_free = (wish > 0) & (wish < cost)
+        if not len(free := np.flatnonzero(is_free)):
+            break
+        before, duals = duals, np.where(is_free, duals, signs * cost * (wish >= cost))
+        moved = np.flatnonzero(duals != before)
+        outputs += (duals - before)[moved] @ kernel[moved]
+        rows = kernel[free]
+        system = rows[:, free] + JITTER / cost * np.eye(len(free))
+        sides = np.column_stack([(signs - outputs)[free], np.ones(len(free))])
+        to_margin, per_bias = np.linalg.solve(system, sides).T
+        bias = (to_margin.sum() + duals.sum()) / per_bias.sum()  # The duals must add up to 0.
+        change = to_margin - bias * per_bias
+        duals[free] += change
+        outputs += change @ rows
+    return None
+
+
+def _cost(kernel: Floats) -> float:
+    """C = 1 / mean(<x, x>)."""
+    return float(1 / (kernel.diagonal().mean() or 1))
