@@ -279,3 +279,9 @@ def test_what_is_said_of_something_else_is_no_statement(aspect, term, plain, dou
     first, second = statement_rates(term, plain, doubtful, aspect=aspect)
     assert first == 1
     assert second <= 0.5
+
+
+def test_the_effect_of_losing_a_gene_is_not_its_own_direction():
+    said = [f"{it} negatively regulates growth." for it in ("SEP3", "Loss of SEP3", "SEP3 RNAi")]
+    assert statement_rates("negative regulation of growth", *said) == [1, 0, 0]
+    assert statement_rates("regulation of growth", *said) == [1, 1, 1]

@@ -68,6 +68,10 @@ _HEDGE = re.compile(
     r"\b(?:may|might|could|possibl[ey]|probabl[ey]|putative|predicted|potential(?:ly)?|likely"
     r"|(?:homo|ortho)log\w*|similar(?:ity)?|previous(?:ly)?|known)\b"
 )
+_LOSS = re.compile(
+    r"\b(?:silenc|knock|deplet|delet|loss|lack|deficien|mutant|null|ablat|s[hi]rna|rnai)"
+    rf"|(?:inhibition|down ?regulation) of {GENE}|{GENE} (?:inhibition|down ?regulation)"
+)
 _ALTERED = re.compile(r"\b(?:mutant|truncat|delet|fused|chimer)")
 _PLACE = re.compile(
     r"\b(?:in|to|at|into|on|within|with|(?:component|subunit|part|member)s? of)"
@@ -103,6 +107,7 @@ class Phrase(NamedTuple):
     stems: list[str]  # With the head last: "response to heat" is held as "heat response".
     distinct: set[str]
     has_list: bool
+    is_signed: bool  # As "negative regulation of" is.
 
     @classmethod
     def of(cls, words: list[str], stem: dict[str, str]) -> "Phrase":
@@ -110,7 +115,8 @@ class Phrase(NamedTuple):
         stems = [stem[it] for it in words[turn:] + words[:turn] if it not in _FILLER]
         if turn or len(stems) > MAX_GAP:  # Authors do not repeat the words of a long name.
             stems = list(dict.fromkeys(stems))
-        return cls(stems, set(stems), not (_JOINERS | _BREAKS).isdisjoint(words))
+        is_signed = words[:2] in (["positive", "regulation"], ["negative", "regulation"])
+        return cls(stems, set(stems), not (_JOINERS | _BREAKS).isdisjoint(words), is_signed)
 
 
 def rate_statements(index: Index, abstracts: Abstracts, mention: Ints, term: Ints) -> Floats:
@@ -138,6 +144,8 @@ def rate_statement(words: list[str], stems: list[str], phrases: list[Phrase], as
     """`phrases` are the term's name, and then each synonym."""
     best, present, name = 0.0, set(stems), phrases[0].distinct
     genes = [at for at, word in enumerate(words) if word == GENE]
+    if phrases[0].is_signed:  # "Silencing X inhibits apoptosis" says that X promotes it.
+        genes = [at for at in genes if not _LOSS.search(" ".join(words[max(at - 3, 0) : at + 3]))]
     for number, phrase in enumerate(phrases):
         if (own := phrase.distinct) and own <= present:
             is_close = len(own) > 1 and own & name and not own < name
