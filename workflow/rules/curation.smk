@@ -84,7 +84,7 @@ rule test_on_later_annotations:
     threads: 1
     resources:
         mem_mb=memory(3500),
-        runtime=minutes(20),
+        runtime=minutes(20, 0.05),
     shell:
         JOB
 
@@ -112,7 +112,7 @@ rule rank_genes:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=memory(2500),
-        runtime=minutes(10),
+        mem_mb=memory(3500),
+        runtime=minutes(10, 0.01),
     shell:
         JOB

@@ -54,7 +54,7 @@ rule count_features:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=memory(1000, 6),
+        mem_mb=memory(2500),
         runtime=minutes(10, 0.1),
     shell:
         JOB

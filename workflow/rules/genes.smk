@@ -89,7 +89,7 @@ rule score_paper_models:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=memory(3500, 4),
+        mem_mb=memory(4000),
         runtime=minutes(20, 0.5),
     shell:
         JOB

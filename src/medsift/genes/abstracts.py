@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 
 from medsift.core.arrays import Floats, Ints, find, owners, ranges
 from medsift.genes.counts import MAX_GENES
-from medsift.genes.parts import Numbering
+from medsift.genes.parts import Numbering, find_few
 from medsift.genes.sparse import (
     Matrix,
     binary,
@@ -114,7 +114,7 @@ class Sentences:
         with ExitStack() as stack:
             writers = [stack.enter_context(pa.ipc.new_file(it, _SPILLED)) for it in self._files]
             for tokens in shards:
-                number = find(tokens.ids, mentions.documents)
+                number = find_few(tokens.ids, mentions.documents)
                 kept = part_of[number] >= 0
                 table = _sentences(tokens.select(kept), number[kept], mentions, words)
                 home = part_of[table["document"].to_numpy()]

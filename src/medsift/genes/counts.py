@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from medsift.core.arrays import among, find, matches, offsets_of
-from medsift.genes.parts import Numbering
+from medsift.genes.parts import Numbering, find_few
 from medsift.genes.sparse import (
     Matrix,
     binary,
@@ -37,7 +37,7 @@ class Counts:
     matrix: Matrix
 
     def without_empty_columns(self) -> "Counts":
-        used = np.flatnonzero(self.matrix.sum(axis=0))
+        used = np.flatnonzero(cells_per_column(self.matrix))
         return Counts(self.rows, self.columns.take(used), self.matrix[:, used])
 
 
@@ -54,7 +54,7 @@ def in_blocks(
             matrix, column = piece.matrix, numbering.of(piece.columns)
             sizes = np.pad(sizes, (0, len(numbering.names) - len(sizes)))
             sizes[column] += cells_per_column(matrix)
-            row = np.repeat(find(piece.rows, rows), np.diff(matrix.indptr))
+            row = np.repeat(find_few(piece.rows, rows), np.diff(matrix.indptr))
             np.save(spill, np.array([row, column.take(matrix.indices), matrix.data], np.int32))
             written += 1
         order = np.asarray(pc.sort_indices(numbering.names))

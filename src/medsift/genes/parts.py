@@ -47,8 +47,15 @@ class Numbering:
         self.names = pa.array([], pa.string())
 
     def of(self, distinct: pa.Array) -> Ints:
-        numbers = find(distinct, self.names)
+        numbers = find_few(distinct, self.names)
         is_new = numbers < 0
         numbers[is_new] = len(self.names) + np.arange(is_new.sum())
         self.names = pa.concat_arrays([self.names, distinct.filter(is_new)])
         return numbers
+
+
+def find_few(few: pa.Array, many: pa.Array) -> Ints:
+    """As `find`, for distinct names on both sides. Only the few are put in a hash table."""
+    place, found = find(many, few), np.full(len(few), -1, np.int32)
+    found[place[place >= 0]] = np.flatnonzero(place >= 0)
+    return found

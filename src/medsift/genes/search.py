@@ -45,7 +45,7 @@ FEEDBACK_GENES, FEEDBACK_WEIGHT, TERM_WEIGHT = 40, 1.5, 1.0
 PAIR_WEIGHT, UNSEEN_ABSTRACTS = 0.3, 3
 CROWDING = 0.15  # The more genes a sentence names, the less it says of any one.
 MAX_ROWS = 500_000
-HELD_PARTS = 32  # Under 2 GB. Any further part of the index is read again for each question.
+HELD_PARTS = 32  # About 2 GB. Any further part of the index is read again for each question.
 SCHEMA = pa.schema(
     {"query": pa.string(), "rank": pa.int32(), "gene": pa.string(), "symbol": pa.string()}
     | {"score": pa.float32(), "pmid": pa.string(), "sentence": pa.string()}

@@ -10,6 +10,7 @@ from scipy.sparse import csr_array, eye_array
 from medsift.core.arrays import Bools, Floats, Ints, find, offsets_of
 from medsift.core.hashing import HashTable
 from medsift.genes.counts import Counts, split_words
+from medsift.genes.parts import find_few
 from medsift.genes.sparse import (
     Matrix,
     cells_per_column,
@@ -81,11 +82,12 @@ def count_terms(
     columns, keys = terms["term"].combine_chunks().dictionary_encode(), terms["key"].to_numpy()
     known, column_of_key = HashTable(keys), np.asarray(columns.indices)
     for batch in occurrences:
-        row, place = find(batch["document"], documents), known.find(batch["key"].to_numpy())
-        kept, shape = (row >= 0) & (place >= 0), (len(documents), len(columns.dictionary))
-        count = batch["count"].to_numpy()[kept]
-        matrix = count_pairs(row[kept], column_of_key[place[kept]], shape, count)
-        yield Counts(documents, columns.dictionary, matrix)
+        named, place = batch["document"].dictionary_encode(), known.find(batch["key"].to_numpy())
+        kept, shape = place >= 0, (len(named.dictionary), len(columns.dictionary))
+        row, count = (np.asarray(it)[kept] for it in (named.indices, batch["count"]))
+        matrix = count_pairs(row, column_of_key[place[kept]], shape, count)
+        survives = find_few(named.dictionary, documents) >= 0
+        yield Counts(named.dictionary.filter(survives), columns.dictionary, matrix[survives])
 
 
 def _bare(names: pa.Array) -> pa.Array:
