@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 from sklearn.feature_extraction.text import CountVectorizer
@@ -14,6 +15,8 @@ from benchmarks.pipeline import ROOT, run_cold
 from benchmarks.term_gold import genia
 from benchmarks.timing import seconds
 from medsift import extract_terms
+
+ROUNDS = 3
 
 
 def measure(data):
@@ -36,14 +39,16 @@ def measure(data):
 
 
 def beside_counting(name, files):
+    """The median of rounds in which each takes its turn, since a shared machine's speed drifts."""
     texts = abstracts_in(files)
-    counting = seconds(lambda: CountVectorizer().fit_transform(texts))
-    ours = {
-        "API": seconds(lambda: extract_terms(texts)),
-        "snakemake, 2 cores": min(
-            run_cold({"corpus": files}, "terms")["seconds"] for _ in range(3)
-        ),
+    ways = {
+        "counting": lambda: seconds(lambda: CountVectorizer().fit_transform(texts), repeats=1),
+        "API": lambda: seconds(lambda: extract_terms(texts), repeats=1),
+        "snakemake, 2 cores": lambda: run_cold({"corpus": files}, "terms")["seconds"],
     }
+    rounds = [{way: timed() for way, timed in ways.items()} for _ in range(ROUNDS)]
+    ours = {way: median(each[way] for each in rounds) for way in ways}
+    counting = ours.pop("counting")
     return [row(name, texts, way, ours[way], "CountVectorizer", counting) for way in ours]
 
 
