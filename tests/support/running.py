@@ -58,7 +58,7 @@ def jobs(output):
 
 def copy_project(folder):
     """A checkout that a test may edit."""
-    for name in ("src", "workflow", "envs"):
+    for name in ("src", "workflow", "envs", "profiles"):
         shutil.copytree(CHECKOUT / name, folder / name)
     for name in ("Snakefile", "config.yaml"):
         shutil.copy(CHECKOUT / name, folder)

@@ -32,7 +32,7 @@ def run(request: Request) -> int:
     """Returns Snakemake's exit status."""
     # A process of its own: Snakemake starts cluster jobs as it was itself started.
     command = [sys.executable, "-m", "snakemake", "--snakefile", str(PROJECT / "Snakefile")]
-    command += ["--rerun-incomplete", "--scheduler=greedy", *request.for_snakemake()]
+    command += ["--rerun-incomplete", *request.for_snakemake()]
     if request.verbose:
         os.execv(sys.executable, command)
     log = Log(request.folder / FULL_LOG)
