@@ -24,7 +24,7 @@ import yaml
 from medsift.cli import PROFILES
 from medsift.io.fetch.sources import is_remote
 from medsift.settings import load_settings
-from support.running import differences, jobs, snakemake
+from support.running import command, differences, jobs, run, snakemake
 
 # Job steps read this path whatever SLURM_CONF says.
 SLURM_CONF = Path("/etc/slurm/slurm.conf")
@@ -54,6 +54,16 @@ echo "$@" >> submitted.txt
 for script; do :; done
 exec sh "$script"
 """
+
+
+def test_plain_snakemake_starts_no_solver_to_choose_its_jobs(tmp_path):
+    without_solver = (
+        "from snakemake.cli import main; from snakemake.scheduling import milp;"
+        "milp.Scheduler.select_jobs = None; main()"
+    )
+    python, _, _, *arguments = command(tmp_path, "corpus")
+    run([python, "-c", without_solver, *arguments], tmp_path)
+    assert (tmp_path / "results/corpus.parquet").exists()
 
 
 def test_the_generic_profile_retries_a_killed_job_with_more_memory(tmp_path, monkeypatch):

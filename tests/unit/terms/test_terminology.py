@@ -49,6 +49,14 @@ def variants(terms, term):
     return set(terms.variants[term].split("|"))
 
 
+def test_the_mark_of_a_new_species_is_in_no_term():
+    texts = ["We describe Vectiraptor greeni gen. et sp. nov. from Wessex.", "It is a sp. nov."]
+    found = set(extract_terms(texts).term)
+
+    assert "Vectiraptor greeni" in found
+    assert not [term for term in found if "nov" in term or "gen." in term]
+
+
 def test_the_number_of_a_longer_name_makes_no_term():
     kinds = ("vesicle", "spindle", "adaptor", "sperm", "granule", "junction", "podocyte")
     texts = [f"We cloned {kind} protein 4 and read exon 4." for kind in kinds]

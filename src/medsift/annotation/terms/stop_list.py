@@ -30,6 +30,7 @@ _DISCOURSE = """
     finding findings importance insight insights kind kinds manner means objective objectives paper
     possibility presence absence purpose regard respect result results role roles spite transl
     understanding variety way ways al. cf. e.g. etc. fig. i.e. viz. vs.
+    comb. gen. nov nov.
 """
 _UNITS = """
     bp cm dl g h hr hrs iu kb kcal kd kda kg km l mg microg microm micromol min mins ml mm mmhg mmol
