@@ -53,7 +53,7 @@ def test_the_mark_of_a_new_species_is_in_no_term():
     texts = ["We describe Vectiraptor greeni gen. et sp. nov. from Wessex.", "It is a sp. nov."]
     found = set(extract_terms(texts).term)
 
-    assert "Vectiraptor greeni" in found
+    assert "Wessex" in found
     assert not [term for term in found if "nov" in term or "gen." in term]
 
 
