@@ -84,11 +84,10 @@ class Reading:
         """A row for each chosen form that the documents have: the input of `WRITTEN_FORMS`."""
         candidates, frequency = self.shard.candidates, self.frequency
         rows = np.flatnonzero(chosen & ((frequency > 0) | self.defined))
-        form, _, _, context = candidates.occurrences
-        found = np.flatnonzero((chosen & self.intact).take(form) & self._kept)
+        form, _, _, context = self.occurrences(chosen)
         place = np.zeros(len(chosen), np.intp)
         place[rows] = np.arange(len(rows))
-        place, context = place.take(form.take(found)), context.take(found)
+        place = place.take(form)
         wanted = {
             "whole": is_in(context, Context.WHOLE),
             "opens": is_in(context, Context.OPENS),

@@ -97,11 +97,7 @@ def find_uses(reading: Reading, row: Ints) -> Uses:
 
 def _by_term(row: Ints) -> Ints:
     """A stable `argsort`. Sorting numbers that carry their place in the low bits is far quicker."""
-    packed = np.arange(len(row))
-    packed |= np.left_shift(row, 32, dtype=np.int64)
-    packed.sort()
-    packed &= 2**32 - 1
-    return packed
+    return np.sort(row.astype(np.int64) << 32 | np.arange(len(row))) & (2**32 - 1)
 
 
 def _covered(first: Ints, stop: Ints, covers: Bools) -> Bools:

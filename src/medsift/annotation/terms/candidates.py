@@ -163,7 +163,7 @@ def find_candidates(
     sites = find_sites(runs.atoms, document, defined)
 
     starts, stops = _find_plain(runs, settings.max_words)
-    _, *reworded = others = _find_others(runs, settings)
+    others = _find_others(runs, settings)
     sizes = [len(starts), *(len(each.starts) for each in others)]
     starts = np.concatenate([starts, *(each.starts for each in others)])
     stops = np.concatenate([stops, *(each.stops for each in others)])
@@ -171,7 +171,7 @@ def find_candidates(
     written = readings.join(starts, stops).value
     written[sizes[0] :] = paired(written[sizes[0] :], _links(runs, others))
     form, example = encode(written)
-    kinds = [Kind.PLAIN, Kind.LINKED, *[Kind.REWORDED] * len(reworded)]
+    kinds = [Kind.PLAIN, Kind.LINKED, *[Kind.REWORDED] * (len(others) - 1)]
     kind = np.repeat(np.array(kinds, np.uint8), sizes)
 
     plain, other = np.split(example, [np.searchsorted(example, sizes[0])])
